@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import limits
 from ..errors import TokenglassError
 from ..models.base import Floats, Model, Prompt
+from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 
 # How a token starts, in the order of `Prediction.shares`.
@@ -150,14 +150,14 @@ def largest(values: NDArray[np.number], count: int) -> Sequence[int]:
     return [int(at) for at in candidates[np.argsort(-values[candidates], kind="stable")][:count]]
 
 
-@lru_cache(maxsize=limits.LOADED_MODELS)
+@kept_on_owner(4)
 def _continue_from(model: Model, ids: tuple[int, ...], favourite: int) -> tuple[int, ...]:
     """Cached because the healed side usually has the same favourite as the side without."""
     more = 0 if favourite in model.tokenizer.special_ids else CONTINUATION_TOKENS - 1
     return (favourite, *model.continuation([*ids, favourite], more))
 
 
-@lru_cache(maxsize=limits.LOADED_MODELS)
+@kept_on_owner()
 def _start_classes(tokenizer: Tokenizer) -> NDArray[np.intp]:
     """For each token, its index in STARTS."""
     firsts = (data[:4].decode("utf-8", "replace")[:1] for data in tokenizer.vocabulary)

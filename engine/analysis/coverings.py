@@ -9,10 +9,9 @@ Each candidate is proved by a witness: a text for which the real tokeniser gives
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
-from .. import limits
 from ..errors import TokenglassError
+from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 from ..tokenizers.json_tokenizer import JsonTokenizer
 from ..tokenizers.labels import is_whole_text
@@ -53,12 +52,12 @@ def unproved_coverings(tokenizer: Tokenizer, ids: Sequence[int]) -> Coverings:
     return found
 
 
-@lru_cache(maxsize=64)
+@kept_on_owner(64)
 def _longer_ids(tokenizer: Tokenizer, start: bytes) -> list[int]:
     return [tokenizer.id_of[token] for token in _longer_tokens(tokenizer, start)]
 
 
-@lru_cache(maxsize=64)
+@kept_on_owner(64)
 def _cover(
     tokenizer: Tokenizer, tail: bytes, lead: tuple[int, ...]
 ) -> tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]:
@@ -147,7 +146,7 @@ def _longer_tokens(tokenizer: Tokenizer, start: bytes) -> Iterator[bytes]:
         yield tokens[place]
 
 
-@lru_cache(maxsize=limits.LOADED_MODELS)
+@kept_on_owner()
 def _sorted_tokens(tokenizer: Tokenizer) -> list[bytes]:
     special = tokenizer.special_ids
     return sorted(data for at, data in enumerate(tokenizer.vocabulary) if at not in special)

@@ -5,12 +5,11 @@ The kinds and the scores follow Land and Bartolo, "Fishing for Magikarp" (EMNLP 
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import limits
 from ..errors import TokenglassError
 from ..models.base import Model
 from ..models.similarity import (
@@ -20,6 +19,7 @@ from ..models.similarity import (
     cosine_to_mean_of,
     group_similarity,
 )
+from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 from ..tokenizers.byte_level import INVALID_UTF8_BYTES
 from ..tokenizers.json_tokenizer import JsonTokenizer
@@ -87,7 +87,7 @@ class Accuracy:
     recall: float | None
 
 
-@lru_cache(maxsize=limits.LOADED_MODELS)
+@kept_on_owner()
 def scan(model: Model) -> Scan:
     """Score from the weights alone."""
     kinds = tuple(_kind(model.tokenizer, row) for row in range(len(model.output_embeddings)))
@@ -138,7 +138,7 @@ def groups(model: Model, rare_below: int = RARE_BELOW) -> Groups:
     )
 
 
-@lru_cache(maxsize=16)
+@kept_on_owner(8)
 def causes(model: Model, rare_below: int = RARE_BELOW) -> tuple[str, ...]:
     """Why each token is rare, from its bytes, the merges and the counts.
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import limits
 from ..errors import TokenglassError
 from ..models.base import Model, Prompt
 from ..models.prefix_cache import shared_length
+from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 from .boundary import largest
 from .coverings import coverings, unproved_coverings
@@ -145,7 +144,7 @@ class _Reader:
         return self._length - len(self._tokenizer.join(run[self._shared :]))
 
 
-@lru_cache(maxsize=4 * limits.LOADED_MODELS)
+@kept_on_owner(8)
 def _extending(tokenizer: Tokenizer, start: bytes) -> list[int]:
     return [
         token_id

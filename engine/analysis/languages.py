@@ -4,17 +4,16 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import limits
 from ..errors import TokenglassError
 from ..files.parallel import ParallelText, shipped_passage
 from ..files.recorded import read_recorded
+from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 from ..tokenizers.catalogue import TOKENIZERS
 
@@ -186,6 +185,6 @@ def _premiums(
     return Premiums(tokenizer, source, languages[baseline], tuple(dearest_first))
 
 
-@lru_cache(maxsize=limits.LOADED_TOKENIZERS)
+@kept_on_owner()
 def _visible_bytes(tokenizer: Tokenizer) -> NDArray[np.int64]:
     return np.array([len(b"".join(data.split())) for data in tokenizer.vocabulary])

@@ -7,7 +7,6 @@ rest, five times over, so that every token has a guess from a probe that never s
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from string import ascii_lowercase
 from typing import Any
 
@@ -15,11 +14,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .. import limits
 from ..errors import TokenglassError
 from ..files.recorded import has_recorded, read_recorded
 from ..models.base import Model
 from ..models.catalogue import MODELS
+from ..shared_cache import kept_on_owner
 
 Array = NDArray[np.floating]
 
@@ -74,7 +73,7 @@ class Probe:
         return Guess(token_id, self.texts[token_id], tuple(self.chances[token_id].tolist()))
 
 
-@lru_cache(maxsize=limits.LOADED_MODELS)
+@kept_on_owner()
 def fit_probe(model: Model) -> Probe:
     """Over the tokens that are letters from a to z, after a space or not."""
     texts = {

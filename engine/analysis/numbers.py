@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate, pairwise, permutations
 
 import regex
 
 from .. import limits
 from ..algorithms.digit_schemes import cut_digits
+from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 from ..tokenizers.clusters import clusters_of
 
@@ -141,7 +141,7 @@ def misleading_decimals(numbers: Sequence[CutNumber]) -> tuple[CutNumber, CutNum
     return None
 
 
-@lru_cache(maxsize=2 * limits.LOADED_TOKENIZERS)
+@kept_on_owner(2)
 def number_map(tokenizer: Tokenizer, *, leading_space: bool) -> NumberMap:
     texts = [" " * leading_space + str(number) for number in range(MAPPED_NUMBERS)]
     encoded = tokenizer.encode_each(texts)

@@ -1,10 +1,10 @@
 """Take an under-trained token out of the tokeniser, so that its text is cut into trained pieces."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ..algorithms.deletion import Deletion, RepairedFile
 from ..models.base import Model
+from ..shared_cache import kept_on_owner
 from .repeat import Repeat, repeat_test, under_trained
 
 
@@ -18,7 +18,7 @@ class Repair:
     after: Repeat
 
 
-@lru_cache(maxsize=4)
+@kept_on_owner(4)
 def repair(model: Model, token: int) -> Repair:
     deleted = [token]
     while True:

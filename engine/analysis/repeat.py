@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +9,7 @@ from .. import limits
 from ..models.base import Model
 from ..models.similarity import RARE_BELOW
 from ..progress import Progress, ignore_progress
+from ..shared_cache import kept_on_owner
 from .glitch import scan
 
 # The token's own id goes in at each {}, so that nothing around it can change how it is cut.
@@ -51,10 +50,7 @@ class Controls:
         return self.passed and repeat.best < CONFIRMED_BELOW
 
 
-_verified: WeakKeyDictionary[Model, dict[int, Repeat]] = WeakKeyDictionary()
-
-
-@lru_cache(maxsize=limits.LOADED_MODELS)
+@kept_on_owner()
 def controls(model: Model) -> Controls:
     return Controls(tuple(repeat_test(model, model.tokenizer.encode_inside(CONTROLS))))
 
@@ -86,9 +82,10 @@ def verify(
     progress("Verifying", len(tokens), len(tokens))
 
 
+@kept_on_owner()
 def verified(model: Model) -> dict[int, Repeat]:
     """What has been verified so far, by id. It depends on the model alone, so visitors share it."""
-    return _verified.setdefault(model, {})
+    return {}
 
 
 def prompt_ids(model: Model, name: str, ids: Sequence[int]) -> list[int]:

@@ -1,13 +1,12 @@
 """Can a model tell two tokens apart? Put each at the end of one prompt and compare."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from .. import limits
 from ..models.base import Floats, Model, Prompt
 from ..models.similarity import FREQUENT_FROM
+from ..shared_cache import kept_on_owner
 from .boundary import total_variation
 from .glitch import scan, training_counts
 from .repeat import CONTROLS
@@ -31,7 +30,7 @@ def swap_test(
     return Swap(prompt, tokens, (first, second), total_variation(first, second))
 
 
-@lru_cache(maxsize=limits.LOADED_MODELS)
+@kept_on_owner(4)
 def example_pairs(model: Model, chosen: int | None = None) -> dict[str, tuple[int, int]]:
     """Two untrained tokens and two trained ones. A `chosen` token joins the first pair."""
     return _by_count(model, chosen) if model.statistics else _by_score(model, chosen)

@@ -1,14 +1,12 @@
 """Looking things up in a vocabulary: by text, by id, and a word's variants."""
 
 import re
-from weakref import WeakKeyDictionary
 
 from ..errors import TokenglassError
+from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 
 _ID = re.compile(r"[0-9]{1,9}")
-# Weak, so that an uploaded tokeniser is gone when its visit ends.
-_folded: WeakKeyDictionary[Tokenizer, list[str]] = WeakKeyDictionary()
 
 
 def search(tokenizer: Tokenizer, query: str) -> list[int]:
@@ -43,8 +41,6 @@ def parse_ids(text: str) -> list[int]:
     return [int(word) for word in words]
 
 
+@kept_on_owner()
 def _folded_texts(tokenizer: Tokenizer) -> list[str]:
-    if tokenizer not in _folded:
-        texts = (data.decode("utf-8", "ignore") for data in tokenizer.vocabulary)
-        _folded[tokenizer] = [text.casefold() for text in texts]
-    return _folded[tokenizer]
+    return [data.decode("utf-8", "ignore").casefold() for data in tokenizer.vocabulary]

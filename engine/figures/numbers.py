@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import accumulate
 
 from ..analysis.numbers import (
@@ -13,6 +12,7 @@ from ..analysis.numbers import (
     misleading_decimals,
     number_map,
 )
+from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 from . import grid, parts, plots
 from .parts import Inline, Part, counted, percent
@@ -126,7 +126,7 @@ def place_grid(numbers: Sequence[CutNumber], *, large: bool = False) -> Part:
     return grid.grid(rows, description, headings=headings, large=large)
 
 
-@lru_cache(maxsize=8)
+@kept_on_owner()
 def map_picture(tokenizer: Tokenizer) -> Picture:
     bare, spaced = (number_map(tokenizer, leading_space=space) for space in (False, True))
     changed = sum(a != b for a, b in zip(bare.patterns, spaced.patterns, strict=True))

@@ -9,6 +9,7 @@ from ..analysis.glitch import KINDS, scan
 from ..analysis.recorded_runs import Candidate, GlitchRun
 from ..analysis.repeat import CONFIRMED_BELOW, PROMPTS
 from ..models.base import Model
+from ..shared_cache import kept_on_owner
 from . import parts, plots
 from .glitch import RING
 from .picture import Picture, footer
@@ -27,7 +28,7 @@ _MOST_CHIPS = 40
 _LOWEST_DRAWN_P = 1e-10
 
 
-@lru_cache(maxsize=4)
+@kept_on_owner(4)
 def scores_picture(model: Model, marked: tuple[int, ...] = ()) -> Picture:
     """`marked` tokens are ringed, and the first is named."""
     found = scan(model)

@@ -25,7 +25,7 @@ _building = threading.Lock()
 
 def load_model(name: str = DEFAULT_MODEL, progress: Progress = ignore_progress) -> Model:
     """Downloads the model if it has not been downloaded before."""
-    return _loaded.get(_cache_key(name), lambda: _load(name, progress))
+    return _loaded.get(_cache_key(name), lambda: _load(name, progress), progress)
 
 
 def is_loaded(name: str) -> bool:

@@ -27,7 +27,7 @@ def load_tokenizer(
     name: str = DEFAULT_TOKENIZER, progress: Progress = ignore_progress
 ) -> Tokenizer:
     """Downloads the tokeniser if it has not been downloaded before."""
-    return _loaded.get(_cache_key(name), lambda: _load(name, progress))
+    return _loaded.get(_cache_key(name), lambda: _load(name, progress), progress)
 
 
 def needs_download(name: str) -> bool:

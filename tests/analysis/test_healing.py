@@ -14,6 +14,7 @@ from engine.analysis.boundary import trailing_space
 from engine.analysis.healing import heal
 from engine.errors import TokenglassError
 from engine.models.loading import load_model
+from engine.tokenizers.json_tokenizer import JsonTokenizer
 
 END = "<|endoftext|>"
 # The full stop is in no merge. The rest meet each look-ahead of GPT-2's splitting.
@@ -125,9 +126,9 @@ def test_the_quick_estimate_is_close_enough_to_screen_for_cut_words(micro, text)
 
 def test_the_shortcut_for_new_words_changes_no_covering(course, monkeypatch):
     def every_covering():
-        coverings._cover.cache_clear()
+        fresh = JsonTokenizer("fresh", course.library.to_str())
         texts = ("so yesterda", "it's", "in 1999", "the")
-        return [coverings.coverings(course, course.encode(text)) for text in texts]
+        return [coverings.coverings(fresh, fresh.encode(text)) for text in texts]
 
     with_shortcut = every_covering()
     monkeypatch.setattr(coverings, "_space_ends_a_word", lambda tokenizer: False)
