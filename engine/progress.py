@@ -8,3 +8,9 @@ Progress = Callable[[str, int, int], None]
 
 def ignore_progress(stage: str, done: int, total: int) -> None:
     """The default, for callers that show no progress."""
+
+
+def one_step(progress: Progress, stage: str, done: int, total: int) -> Progress:
+    """For work inside one step of a longer job: it can be stopped, but the bar stays put."""
+    progress(stage, done, total)
+    return lambda *_: progress(stage, done, total)

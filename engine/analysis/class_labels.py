@@ -8,6 +8,7 @@ import numpy as np
 from .. import limits
 from ..errors import TokenglassError
 from ..models.base import Model, Prompt
+from ..progress import Progress, ignore_progress
 
 _CASES: dict[str, Callable[[str], str]] = {
     "As typed": str,
@@ -59,7 +60,12 @@ class LabelCheck:
 
 
 def check_labels(
-    model: Model, text: str, labels: Sequence[str], *, start: bool | None = None
+    model: Model,
+    text: str,
+    labels: Sequence[str],
+    *,
+    start: bool | None = None,
+    progress: Progress = ignore_progress,
 ) -> LabelCheck:
     """Each label's tokens follow the prompt's own, as they do when a model is scored."""
     names = _clean(labels)
@@ -78,7 +84,7 @@ def check_labels(
     if longest >= model.context or not all(endings):
         raise TokenglassError(f"{model.name} cannot read one of the labels, or it is too long.")
     prompt = model.prompt(text, start=start, room=longest)
-    logs = model.log_likelihoods([(prompt.ids, ending) for ending in endings])
+    logs = model.log_likelihoods([(prompt.ids, ending) for ending in endings], progress=progress)
     parts = [slice(at, at + len(names)) for at in range(0, len(endings), len(names))]
     spellings = (
         Spelling(*way, tuple(map(tuple, endings[part])), tuple(logs[part]))

@@ -17,8 +17,6 @@ WORDS_PER_TOKEN = 0.75
 
 _WORD = re.compile(r"\S+")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_ROWS_AT_ONCE = 500
-_LONG_ROW = 50_000
 
 
 @dataclass(frozen=True)
@@ -73,17 +71,13 @@ def measure(
     special: bool = False,
     progress: Progress = ignore_progress,
 ) -> list[Size]:
+    counts = [0] * len(texts)
+    for at, ids in tokenizer.encode_many(texts, special=special, progress=progress):
+        counts[at] += len(ids)
     sizes = []
-    for first in range(0, len(texts), _ROWS_AT_ONCE):
-        progress("Counting tokens", first, len(texts))
-        batch = texts[first : first + _ROWS_AT_ONCE]
-        if max(map(len, batch)) > _LONG_ROW:
-            counts = [tokenizer.count(text, special=special) for text in batch]
-        else:
-            counts = list(map(len, tokenizer.encode_each(batch, special=special)))
-        sizes += [
-            Size(n, len(text), len(text.split())) for n, text in zip(counts, batch, strict=True)
-        ]
+    for at, text in enumerate(texts):
+        progress("Counting words", at, len(texts))
+        sizes.append(Size(counts[at], len(text), len(text.split())))
     return sizes
 
 

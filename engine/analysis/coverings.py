@@ -11,6 +11,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from ..errors import TokenglassError
+from ..progress import Progress, ignore_progress
 from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 from ..tokenizers.json_tokenizer import JsonTokenizer
@@ -29,10 +30,12 @@ _UNFINISHED_CHARACTER = re.compile(
 _UNFINISHED_CONTRACTION = re.compile(rb"'[rvl]\Z", re.IGNORECASE)
 
 
-def coverings(tokenizer: Tokenizer, ids: Sequence[int]) -> Coverings:
+def coverings(
+    tokenizer: Tokenizer, ids: Sequence[int], progress: Progress = ignore_progress
+) -> Coverings:
     """`ids` is the prompt as the tokeniser cuts it. Each run of tokens starts where it does."""
     settled, lead = _settled(tokenizer, ids)
-    found = _cover(tokenizer, tokenizer.join(ids[settled:]), lead)
+    found = _cover(tokenizer, tokenizer.join(ids[settled:]), lead, progress)
     return {(*ids[:settled], *run): list(lasts) for run, lasts in found}
 
 
@@ -59,7 +62,7 @@ def _longer_ids(tokenizer: Tokenizer, start: bytes) -> list[int]:
 
 @kept_on_owner(64)
 def _cover(
-    tokenizer: Tokenizer, tail: bytes, lead: tuple[int, ...]
+    tokenizer: Tokenizer, tail: bytes, lead: tuple[int, ...], progress: Progress
 ) -> tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]:
     """`lead` is what the tokeniser inserts before `tail` when that stands alone."""
     extras = {
@@ -71,11 +74,12 @@ def _cover(
     if tail != _ANY_WORD and tail[-1:].isalpha() and _space_ends_a_word(tokenizer) and not lead:
         # Most tokens start a new word, and those that can are the same after any word.
         extras = {extra for extra in extras if not extra.startswith(b" ")}
-        after_word = dict(_cover(tokenizer, _ANY_WORD, ()))[(tokenizer.id_of[_ANY_WORD],)]
+        after_word = dict(_cover(tokenizer, _ANY_WORD, (), progress))[(tokenizer.id_of[_ANY_WORD],)]
         starters = {at for at in after_word if tokenizer.vocabulary[at].startswith(b" ")}
         found[tuple(tokenizer.encode(tail.decode()))] = starters
     witnesses = [text for extra in extras for text in _witnesses(tail + extra)]
     for first in range(0, len(witnesses), _TEXTS_AT_ONCE):
+        progress("Finding coverings", first, len(witnesses))
         for cut in tokenizer.encode_each(witnesses[first : first + _TEXTS_AT_ONCE]):
             if tuple(cut[: len(lead)]) != lead:
                 continue

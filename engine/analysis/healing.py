@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..errors import TokenglassError
 from ..models.base import Model, Prompt
 from ..models.prefix_cache import shared_length
+from ..progress import Progress, ignore_progress
 from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 from .boundary import largest
@@ -56,7 +57,14 @@ class Healing:
         return self.unhealed, self.one_token, self.healed
 
 
-def heal(model: Model, text: str, *, start: bool | None = None, exact: bool = True) -> Healing:
+def heal(
+    model: Model,
+    text: str,
+    *,
+    start: bool | None = None,
+    exact: bool = True,
+    progress: Progress = ignore_progress,
+) -> Healing:
     """The next byte, summed over every token sequence that a text with this start could have.
 
     Without `exact` it is an estimate, many times quicker.
@@ -64,7 +72,7 @@ def heal(model: Model, text: str, *, start: bool | None = None, exact: bool = Tr
     tokenizer = model.tokenizer
     prompt = model.prompt(text, start=start, room=min(_ROOM, model.context // 2))
     head, own = prompt.ids[: prompt.has_start], prompt.ids[prompt.has_start :]
-    found = (coverings if exact else unproved_coverings)(tokenizer, own)
+    found = coverings(tokenizer, own, progress) if exact else unproved_coverings(tokenizer, own)
     runs = {(*head, *run): lasts for run, lasts in found.items()}
     if not runs or max(map(len, runs)) > model.context:
         raise TokenglassError(f"{model.name} has no way to continue this text.")
@@ -73,14 +81,14 @@ def heal(model: Model, text: str, *, start: bool | None = None, exact: bool = Tr
         # The very first token is in question, and only a start token can come before that.
         if model.start_id is None or start or prompt.truncated:
             raise TokenglassError(f"{model.name} needs more text before the last word to heal it.")
-        return heal(model, text, start=True, exact=exact)
+        return heal(model, text, start=True, exact=exact, progress=progress)
 
     # The two cheaper readings, for comparison, take any token whose bytes fit.
     ending = tokenizer.vocabulary[own[-1]] if own else b""
     backed_up = prompt.ids[:-1] if own else prompt.ids
     unhealed = {prompt.ids: _extending(tokenizer, b"")}
     one_token = {backed_up: _extending(tokenizer, ending), **unhealed}
-    reader = _Reader(model, prompt.ids, shared, [*one_token, *runs])
+    reader = _Reader(model, prompt.ids, shared, [*one_token, *runs], progress)
 
     weights = reader.weights(runs)
     ranked = [
@@ -112,11 +120,13 @@ class _Reader:
         prompt: tuple[int, ...],
         shared: tuple[int, ...],
         runs: Sequence[tuple[int, ...]],
+        progress: Progress,
     ) -> None:
         self._tokenizer, self._shared = model.tokenizer, len(shared)
         self._length = len(model.tokenizer.join(prompt[len(shared) :]))
         steps = {run[:end]: None for run in runs for end in range(len(shared), len(run) + 1)}
-        self._after = dict(zip(steps, model.log_probs_after(list(steps)), strict=True))
+        rows = model.log_probs_in_turn(list(steps), progress=progress)
+        self._after = dict(zip(steps, rows, strict=True))
 
     def beyond(self, run: tuple[int, ...], last: int) -> bytes:
         return self._tokenizer.vocabulary[last][self._gap(run) :]

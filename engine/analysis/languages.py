@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..errors import TokenglassError
 from ..files.parallel import ParallelText, shipped_passage
 from ..files.recorded import read_recorded
+from ..progress import Progress, ignore_progress, one_step
 from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
 from ..tokenizers.catalogue import TOKENIZERS
@@ -111,8 +112,11 @@ class Consequences:
     seconds: float
 
 
-def count_tokens(tokenizer: Tokenizer, lines: Sequence[str]) -> Counts:
-    ids = np.fromiter(chain.from_iterable(tokenizer.encode_each(lines)), np.int64)
+def count_tokens(
+    tokenizer: Tokenizer, lines: Sequence[str], progress: Progress = ignore_progress
+) -> Counts:
+    parts = (part for _, part in tokenizer.encode_many(lines, progress=progress))
+    ids = np.fromiter(chain.from_iterable(parts), np.int64)
     known = ids[ids != tokenizer.unknown_id]
     size = sum(len("".join(line.split()).encode("utf-8", "replace")) for line in lines)
     lost = 1 - _visible_bytes(tokenizer)[known].sum() / size if size else 0
@@ -132,17 +136,19 @@ def script_of(text: str) -> str:
     return scripts.most_common(1)[0][0] if scripts else "None"
 
 
-def measure_premiums(tokenizer: Tokenizer, parallel: ParallelText | None = None) -> Premiums:
+def measure_premiums(
+    tokenizer: Tokenizer,
+    parallel: ParallelText | None = None,
+    *,
+    progress: Progress = ignore_progress,
+) -> Premiums:
     """On the given text, or on the passage that ships with Tokenglass."""
     parallel = parallel or shipped_passage()
-    rows = {
-        column.code: (
-            column.name,
-            script_of("".join(column.lines)),
-            count_tokens(tokenizer, column.lines),
-        )
-        for column in parallel.columns
-    }
+    rows = {}
+    for done, column in enumerate(parallel.columns):
+        step = one_step(progress, "Counting languages", done, len(parallel.columns))
+        counts = count_tokens(tokenizer, column.lines, step)
+        rows[column.code] = column.name, script_of("".join(column.lines)), counts
     return _premiums(tokenizer.name, parallel.source, parallel.baseline.code, rows)
 
 

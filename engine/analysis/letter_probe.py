@@ -18,6 +18,7 @@ from ..errors import TokenglassError
 from ..files.recorded import has_recorded, read_recorded
 from ..models.base import Model
 from ..models.catalogue import MODELS
+from ..progress import Progress, ignore_progress
 from ..shared_cache import kept_on_owner
 
 Array = NDArray[np.floating]
@@ -74,7 +75,7 @@ class Probe:
 
 
 @kept_on_owner()
-def fit_probe(model: Model) -> Probe:
+def fit_probe(model: Model, *, progress: Progress = ignore_progress) -> Probe:
     """Over the tokens that are letters from a to z, after a space or not."""
     texts = {
         token_id: data.decode()
@@ -98,7 +99,7 @@ def fit_probe(model: Model) -> Probe:
     same_length[np.argsort(lengths, kind="stable")] = has[by_length]
     targets = np.hstack([has, random.permutation(has), same_length])
 
-    odds = held_out_log_odds(model.input_embeddings[list(texts)], targets, folds)
+    odds = held_out_log_odds(model.input_embeddings[list(texts)], targets, folds, progress)
     real, shuffled, by_length_alone = (tuple(x.tolist()) for x in np.split(auc(odds, targets), 3))
     chances = (0.5 + 0.5 * np.tanh(odds[:, : has.shape[1]] / 2)).astype(np.float32)
     letters = "".join(np.array(list(ascii_lowercase))[usable])
@@ -106,7 +107,12 @@ def fit_probe(model: Model) -> Probe:
     return Probe(model.name, letters, len(texts), real, shuffled, by_length_alone, texts, guesses)
 
 
-def held_out_log_odds(rows: Array, targets: NDArray[np.bool_], folds: NDArray[np.integer]) -> Array:
+def held_out_log_odds(
+    rows: Array,
+    targets: NDArray[np.bool_],
+    folds: NDArray[np.integer],
+    progress: Progress = ignore_progress,
+) -> Array:
     """[row, target], each from a fit to the other folds.
 
     Ridge regression finds the discriminant's direction, and two normal curves of equal width,
@@ -114,9 +120,13 @@ def held_out_log_odds(rows: Array, targets: NDArray[np.bool_], folds: NDArray[np
     """
     rows = rows - rows.mean(0)
     labels = targets.astype(np.float32)
-    grams = [(part := rows[folds == fold]).T @ part for fold in range(FOLDS)]
+    grams = []
+    for fold in range(FOLDS):
+        progress("Fitting the probe", fold, 2 * FOLDS)
+        grams.append((part := rows[folds == fold]).T @ part)
     odds = np.empty(targets.shape)
     for fold in range(FOLDS):
+        progress("Fitting the probe", FOLDS + fold, 2 * FOLDS)
         fitted = folds != fold
         gram = np.sum(grams, 0, dtype=np.float64) - grams[fold]
         gram += RIDGE * gram.diagonal().mean() * np.eye(len(gram))

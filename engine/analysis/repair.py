@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..algorithms.deletion import Deletion, RepairedFile
 from ..models.base import Model
+from ..progress import Progress, ignore_progress
 from ..shared_cache import kept_on_owner
 from .repeat import Repeat, repeat_test, under_trained
 
@@ -19,14 +20,16 @@ class Repair:
 
 
 @kept_on_owner(4)
-def repair(model: Model, token: int) -> Repair:
+def repair(model: Model, token: int, *, progress: Progress = ignore_progress) -> Repair:
     deleted = [token]
     while True:
+        progress("Deleting merges", 0, 1)
         deletion = Deletion(model.tokenizer, deleted)
         pieces = deletion.cut(token)
-        weak = under_trained(model, deletion.deletable.intersection(pieces))
+        weak = under_trained(model, deletion.deletable.intersection(pieces), progress=progress)
         if not weak:
             break
         deleted += sorted(weak)
-    before, after = repeat_test(model, [[token], pieces])
+    before, after = repeat_test(model, [[token], pieces], progress=progress)
+    progress("Checking the new tokeniser", 0, 1)
     return Repair(tuple(deleted), deletion.file(), before, after)

@@ -8,7 +8,7 @@ import numpy as np
 from .. import limits
 from ..models.base import Model
 from ..models.similarity import RARE_BELOW
-from ..progress import Progress, ignore_progress
+from ..progress import Progress, ignore_progress, one_step
 from ..shared_cache import kept_on_owner
 from .glitch import scan
 
@@ -51,19 +51,23 @@ class Controls:
 
 
 @kept_on_owner()
-def controls(model: Model) -> Controls:
-    return Controls(tuple(repeat_test(model, model.tokenizer.encode_inside(CONTROLS))))
+def controls(model: Model, *, progress: Progress = ignore_progress) -> Controls:
+    strings = model.tokenizer.encode_inside(CONTROLS)
+    return Controls(tuple(repeat_test(model, strings, progress=progress)))
 
 
-def repeat_test(model: Model, strings: Sequence[Sequence[int]]) -> list[Repeat]:
+def repeat_test(
+    model: Model, strings: Sequence[Sequence[int]], *, progress: Progress = ignore_progress
+) -> list[Repeat]:
     """Each string is given as ids: one token, or the pieces that a repair cuts it into."""
     for ids in strings:
         model.tokenizer.check_ids(ids)
     # A prompt at a time, so that its opening is read once for all the strings.
-    columns = [
-        np.exp(model.log_likelihoods([(prompt_ids(model, name, ids), ids) for ids in strings]))
-        for name in PROMPTS
-    ]
+    columns = []
+    for done, name in enumerate(PROMPTS):
+        step = one_step(progress, "Trying the repeat prompts", done, len(PROMPTS))
+        pairs = [(prompt_ids(model, name, ids), ids) for ids in strings]
+        columns.append(np.exp(model.log_likelihoods(pairs, progress=step)))
     rows = np.transpose(columns).tolist()
     return [Repeat(tuple(ids), tuple(row)) for ids, row in zip(strings, rows, strict=True)]
 
@@ -74,10 +78,10 @@ def verify(
     """Results come as they are ready and are kept, so stopped work can be taken up again."""
     known = verified(model)
     for done in range(0, len(tokens), _TOKENS_A_BATCH):
-        progress("Verifying", done, len(tokens))
+        step = one_step(progress, "Verifying", done, len(tokens))
         batch = tokens[done : done + _TOKENS_A_BATCH]
         if new := [[token] for token in batch if token not in known]:
-            known.update((one.ids[0], one) for one in repeat_test(model, new))
+            known.update((one.ids[0], one) for one in repeat_test(model, new, progress=step))
         yield from (known[token] for token in batch)
     progress("Verifying", len(tokens), len(tokens))
 
@@ -103,7 +107,9 @@ def answers(model: Model, ids: Sequence[int]) -> tuple[tuple[int, ...], ...]:
     )
 
 
-def under_trained(model: Model, ids: Iterable[int]) -> set[int]:
+def under_trained(
+    model: Model, ids: Iterable[int], *, progress: Progress = ignore_progress
+) -> set[int]:
     """Those of `ids` that are under-trained, by the best evidence that the model offers.
 
     That is its counts if they are known, else a suspect score together with a failure to repeat.
@@ -114,6 +120,6 @@ def under_trained(model: Model, ids: Iterable[int]) -> set[int]:
         return {token for token in present if model.statistics.counts[token] < RARE_BELOW}
     suspects = [token for token in scan(model).candidates() if token in present]
     suspects = suspects[: limits.SUSPECTS_IN_A_PROMPT]
-    if not suspects or not controls(model).passed:
+    if not suspects or not (checks := controls(model, progress=progress)).passed:
         return set(suspects)
-    return {one.ids[0] for one in verify(model, suspects) if controls(model).confirms(one)}
+    return {one.ids[0] for one in verify(model, suspects, progress) if checks.confirms(one)}

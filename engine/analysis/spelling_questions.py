@@ -10,6 +10,7 @@ from ..errors import TokenglassError
 from ..files.recorded import has_recorded, read_recorded
 from ..models.base import Model
 from ..models.catalogue import MODELS
+from ..progress import Progress, ignore_progress, one_step
 from .spelling import commonest_letter, letters_of, same_letter, spelled_out
 
 QUESTIONS = {"count": "Count a letter", "last": "Name the last letter", "reverse": "Reverse it"}
@@ -82,6 +83,7 @@ def ask(
     *,
     start: bool | None = None,
     stop_when_wrong: bool = False,
+    progress: Progress = ignore_progress,
 ) -> list[str]:
     """The rest of the line, likeliest token first. Stopping early changes no verdict."""
     tokenizer = model.tokenizer
@@ -102,8 +104,10 @@ def ask(
 
     waiting = list(range(len(questions)))
     while waiting:
-        rows = model.log_probs_after([[*prompts[at], *written[at]] for at in waiting])
-        likeliest = dict(zip(waiting, rows[:, : tokenizer.size].argmax(-1).tolist(), strict=True))
+        step = one_step(progress, "Answering", len(written[waiting[0]]), max(most))
+        sequences = [[*prompts[at], *written[at]] for at in waiting]
+        rows = zip(waiting, model.log_probs_in_turn(sequences, progress=step), strict=True)
+        likeliest = {at: int(row[: tokenizer.size].argmax()) for at, row in rows}
         waiting = [at for at in waiting if likeliest[at] not in tokenizer.special_ids]
         for at in waiting:
             written[at].append(likeliest[at])

@@ -1,13 +1,14 @@
 """The one interface over micro and Hub models."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TokenglassError
+from ..progress import Progress, ignore_progress
 from ..tokenizers.base import Tokenizer
 from .micro.folder import TrainingStatistics
 
@@ -15,8 +16,6 @@ Floats = NDArray[np.float32]
 
 # Only the end of a huge prompt can fit, so only its end is tokenised.
 _MOST_CHARACTERS_A_TOKEN = 64
-# Each is as long as the vocabulary, so this bounds the memory of one call.
-_DISTRIBUTIONS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,8 @@ class Model(ABC):
     # [rows, width]. There may be more rows than tokens. With tied weights they are one array.
     input_embeddings: Floats
     output_embeddings: Floats
+    # Bounds the memory of one call, and the time between two reports of progress.
+    sequences_at_once = 64
 
     @abstractmethod
     def log_probs(self, ids: Sequence[int], last: int = 1) -> Floats:
@@ -51,7 +52,20 @@ class Model(ABC):
         """[sequences, rows]: the same, for the token after each sequence."""
         return np.concatenate([self.log_probs(ids) for ids in sequences])
 
-    def log_likelihoods(self, pairs: Sequence[tuple[Sequence[int], Sequence[int]]]) -> list[float]:
+    def log_probs_in_turn(
+        self, sequences: Sequence[Sequence[int]], *, progress: Progress = ignore_progress
+    ) -> Iterator[Floats]:
+        """The rows of `log_probs_after`, computed a few at a time."""
+        for first in range(0, len(sequences), self.sequences_at_once):
+            progress(f"Running {self.name}", first, len(sequences))
+            yield from self.log_probs_after(sequences[first : first + self.sequences_at_once])
+
+    def log_likelihoods(
+        self,
+        pairs: Sequence[tuple[Sequence[int], Sequence[int]]],
+        *,
+        progress: Progress = ignore_progress,
+    ) -> list[float]:
         """For each (context, ending), the natural log of the whole ending's probability."""
         # For each sequence that has to be read: which pairs want which token after it.
         wanted: dict[tuple[int, ...], list[tuple[int, int]]] = {}
@@ -59,11 +73,10 @@ class Model(ABC):
             for place, token in enumerate(ending):
                 wanted.setdefault((*context, *ending[:place]), []).append((index, token))
         totals, sequences = [0.0] * len(pairs), list(wanted)
-        for first in range(0, len(sequences), _DISTRIBUTIONS_AT_ONCE):
-            batch = sequences[first : first + _DISTRIBUTIONS_AT_ONCE]
-            for ids, row in zip(batch, self.log_probs_after(batch), strict=True):
-                for index, token in wanted[ids]:
-                    totals[index] += float(row[token])
+        rows = self.log_probs_in_turn(sequences, progress=progress)
+        for ids, row in zip(sequences, rows, strict=True):
+            for index, token in wanted[ids]:
+                totals[index] += float(row[token])
         return totals
 
     @property

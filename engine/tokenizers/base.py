@@ -1,18 +1,21 @@
 """The one interface over every tokeniser."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from ..errors import TokenglassError
+from ..progress import Progress, ignore_progress
 from .labels import label_of
 from .spans import Span
 
 Algorithm = Literal["BPE", "WordPiece", "Unigram", "WordLevel"]
 # A merge's rank (0 is the first learned) and the id that it makes.
 Merge = tuple[int, int]
+
+_TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE = 500, 50_000
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,26 @@ class Tokenizer(ABC):
     def encode_each(self, texts: Sequence[str], *, special: bool = False) -> list[list[int]]:
         return [self.encode(text, special=special) for text in texts]
 
+    def encode_many(
+        self, texts: Sequence[str], *, special: bool = False, progress: Progress = ignore_progress
+    ) -> Iterator[tuple[int, list[int]]]:
+        """Each text's index and ids, in bounded steps. A long text may come in several parts."""
+        done, total = 0, sum(map(len, texts))
+        for batch in _batches(texts):
+            progress("Reading characters", done, total)
+            if len(batch) > 1:
+                some = texts[batch.start : batch.stop]
+                yield from zip(batch, self.encode_each(some, special=special), strict=True)
+                done += sum(map(len, some))
+                continue
+            for characters, ids in self._in_parts(texts[batch.start], special):
+                yield batch.start, ids
+                progress("Reading characters", done := done + characters, total)
+
+    def _in_parts(self, text: str, special: bool) -> Iterator[tuple[int, list[int]]]:
+        """The length and the ids of each stretch that can be tokenised by itself."""
+        yield len(text), self.encode(text, special=special)
+
     def encode_inside(self, texts: Sequence[str]) -> list[list[int]]:
         """Each text as it is cut in mid-stream, with no space inserted before it."""
         if not self.join(self.encode("a")).startswith(b" "):
@@ -73,7 +96,7 @@ class Tokenizer(ABC):
         return [ids[len(lead) :] for ids in self.encode_each([f"\0{text}" for text in texts])]
 
     def count(self, text: str, *, special: bool = False) -> int:
-        return len(self.encode(text, special=special))
+        return sum(len(ids) for _, ids in self._in_parts(text, special))
 
     def decode(self, ids: Sequence[int]) -> str:
         self.check_ids(ids)
@@ -129,3 +152,15 @@ class Tokenizer(ABC):
     @cached_property
     def id_of(self) -> dict[bytes, int]:
         return {data: token_id for token_id, data in enumerate(self.vocabulary) if data}
+
+
+def _batches(texts: Sequence[str]) -> Iterator[range]:
+    """A long text is in a batch of its own."""
+    first = size = 0
+    for at, text in enumerate(texts):
+        size += len(text)
+        if at > first and (size > _CHARACTERS_AT_ONCE or at - first == _TEXTS_AT_ONCE):
+            yield range(first, at)
+            first, size = at, len(text)
+    if texts:
+        yield range(first, len(texts))

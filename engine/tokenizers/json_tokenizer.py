@@ -63,13 +63,10 @@ class JsonTokenizer(Tokenizer):
         model.pop("merges", None)
 
     def encode(self, text: str, *, special: bool = False) -> list[int]:
-        return [at for encoding in self._in_chunks(text, special) for at in encoding.ids]
+        return [at for _, ids in self._in_parts(text, special) for at in ids]
 
     def encode_each(self, texts: Sequence[str], *, special: bool = False) -> list[list[int]]:
         return [encoding.ids for encoding in self._encodings(texts, special)]
-
-    def count(self, text: str, *, special: bool = False) -> int:
-        return sum(map(len, self._in_chunks(text, special)))
 
     def encode_with_spans(
         self, text: str, *, special: bool = False
@@ -204,15 +201,15 @@ class JsonTokenizer(Tokenizer):
             clean = [replace_lone_surrogates(text) for text in texts]
             return list(encode(clean, add_special_tokens=False))
 
-    def _in_chunks(self, text: str, special: bool) -> Iterator[tokenizers.Encoding]:
+    def _in_parts(self, text: str, special: bool) -> Iterator[tuple[int, list[int]]]:
         """The library needs about 100 times a text's size in memory, so feed it in parts."""
         cuts = [0]
         while self.safe_cuts and (cut := self.safe_cuts.search(text, cuts[-1] + _CHUNK_CHARACTERS)):
             cuts.append(cut.start())
         spans = list(pairwise([*cuts, len(text)]))
         for first in range(0, len(spans), _CHUNKS_AT_ONCE):
-            batch = spans[first : first + _CHUNKS_AT_ONCE]
-            yield from self._encodings([text[start:end] for start, end in batch], special)
+            chunks = [text[start:end] for start, end in spans[first : first + _CHUNKS_AT_ONCE]]
+            yield from zip(map(len, chunks), self.encode_each(chunks, special=special), strict=True)
 
     def _fallback_byte(self, piece: str) -> bytes | None:
         match = self.spec["model"].get("byte_fallback") and _FALLBACK_BYTE.fullmatch(piece)
