@@ -17,7 +17,8 @@ from engine.models.pretrained import packing
 from engine.models.pretrained.model import Pretrained
 from engine.models.pretrained.tree import ARCHITECTURES
 
-SMALL = {"intermediate_size": 48, "num_key_value_heads": 2, "head_dim": 8}
+# Wide enough for the kernel, with other layers that are not.
+SMALL = {"hidden_size": 64, "intermediate_size": 48, "num_key_value_heads": 2, "head_dim": 8}
 
 
 def library(name):
@@ -47,6 +48,8 @@ def branching(chance, count, longest=12):
     ("architecture", "options"),
     [
         *((name, SMALL | {"sliding_window": None}) for name in ARCHITECTURES),
+        ("gpt2", {"scale_attn_by_inverse_layer_idx": True, "activation_function": "relu"}),
+        ("gpt2", {"scale_attn_weights": False, "tie_word_embeddings": False}),
         ("mistral", SMALL | {"sliding_window": 3}),
         ("gpt_neox", {"intermediate_size": 48}),
         ("bloom", {}),
@@ -68,13 +71,14 @@ def test_more_sequences_than_one_pass_holds(tiny_transformer):
 
 
 def test_the_fallbacks_agree_with_the_fast_path(tiny_transformer, course, monkeypatch):
-    folder = Path(tiny_transformer())
+    folder = Path(tiny_transformer(hidden_size=64))
     fast, plain = (Pretrained("tiny", folder, course, fast=fast) for fast in (True, False))
     with monkeypatch.context() as patch:
+        patch.setattr(packing, "compile_kernel", lambda instructions: None)
+        one_dnn = Pretrained("tiny", folder, course)
         patch.setattr(torch.ops, "mkldnn", object())
-        assert not packing.can_pack()
         unpacked = Pretrained("tiny", folder, course)
-    for other in (plain, unpacked):
+    for other in (plain, one_dnn, unpacked):
         ids = [9, 800, 31, 32]
         np.testing.assert_allclose(other.log_probs(ids, 3), fast.log_probs(ids, 3), atol=1e-4)
 
@@ -89,7 +93,7 @@ def test_a_whole_ending_has_the_product_of_its_tokens(tiny_transformer):
 
 @pytest.mark.parametrize("architecture", ["gpt2", "gpt_neox"])
 def test_simultaneous_visitors_each_get_their_own_answer(tiny_transformer, architecture):
-    name = tiny_transformer(architecture, intermediate_size=48)
+    name = tiny_transformer(architecture, hidden_size=64, intermediate_size=48)
     sequences, expected = branching(random.Random(2), 80), library(name)
     with ThreadPoolExecutor(8) as pool:
         models = set(pool.map(load_model, [name] * 8))

@@ -38,7 +38,7 @@ class Pretrained(Model):
             raise TokenglassError(f"The tokeniser of '{name}' has more tokens than its weights.")
 
         self._reader = TreeReader(network) if fast and reads_trees(network.config) else None
-        if self._reader and packing.can_pack():
+        if self._reader:
             packing.pack(network)
         # Some architectures keep state between calls, so plain calls take turns.
         self._turn = threading.Lock()

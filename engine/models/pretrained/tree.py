@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import DynamicCache
 
 from ... import limits
 from ..prefix_cache import PrefixCache, shared_length
+from .passes import KeyValues, Row, run_pass
 
 # Their attention depends on the mask and the position ids alone. Each is tested against the
 # library's plain call, which any other architecture gets. So does gpt_neox: Pythia's logits are so
@@ -21,8 +21,6 @@ from ..prefix_cache import PrefixCache, shared_length
 ARCHITECTURES = ("gemma", "gpt2", "llama", "mistral", "olmo2", "phi", "qwen2", "qwen3")
 # Past this many new tokens, attention between unrelated branches costs more than a second pass.
 _TOKENS_A_PASS = 384
-
-_KeyValues = list[tuple[Tensor, Tensor]]
 
 
 def reads_trees(config: Any) -> bool:
@@ -48,25 +46,25 @@ class _Tree:
             place = self.places.setdefault((place, token), len(self.places))
         self.ends.append(place)
 
-    def inputs(self) -> dict[str, Tensor]:
+    def row(self) -> Row:
         visible = np.eye(len(self.places), dtype=bool)
         for (parent, _), place in self.places.items():
             if parent >= 0:
                 visible[place] |= visible[parent]
         mask = np.zeros((len(visible), self.known + len(visible)), np.float32)
         mask[:, self.known :][~visible] = -np.inf
-        return {
-            "input_ids": torch.tensor([[token for _, token in self.places]]),
-            "position_ids": torch.from_numpy(visible.sum(1) + self.known - 1)[None],
-            "attention_mask": torch.from_numpy(mask)[None, None],
-            "logits_to_keep": torch.tensor(self.ends),
-        }
+        return Row(
+            ids=torch.tensor([token for _, token in self.places]),
+            positions=torch.from_numpy(visible.sum(1) + self.known - 1),
+            mask=torch.from_numpy(mask),
+            ends=torch.tensor(self.ends),
+        )
 
 
 class TreeReader:
     def __init__(self, network: Any) -> None:
         self._network = network
-        self.cache: PrefixCache[_KeyValues] = PrefixCache(limits.MODEL_CONTEXT_TOKENS)
+        self.cache: PrefixCache[KeyValues] = PrefixCache(limits.MODEL_CONTEXT_TOKENS)
 
     def logits(self, sequences: Sequence[Sequence[int]]) -> Tensor:
         """One row for each sequence: the logits of the token after it."""
@@ -85,15 +83,17 @@ class TreeReader:
             rows.append(self._read(tree, past or [], path))
         return torch.cat(rows)
 
-    def _read(self, tree: _Tree, past: _KeyValues, path: Sequence[int]) -> Tensor:
-        # The library's cache grows by concatenation, so the kept tensors are never written to.
-        memory = DynamicCache(_first(past, tree.known) if tree.known else None)
-        logits: Tensor = self._network(**tree.inputs(), cache=memory, use_cache=True).logits[0]
-        kept = _first([(keys, values) for keys, values, *_ in memory], len(path))
+    def _read(self, tree: _Tree, past: KeyValues, path: Sequence[int]) -> Tensor:
+        logits, memory = run_pass(self._network, tree.row(), _first(past, tree.known))
+        kept = _first(memory, len(path))
         # A slice would hold on to every branch; a whole tensor is not copied.
         self.cache.put(path, [(keys.contiguous(), values.contiguous()) for keys, values in kept])
         return logits
 
 
-def _first(layers: _KeyValues, length: int) -> _KeyValues:
+def _first(layers: KeyValues, length: int) -> KeyValues:
+    if not length:
+        return []
+    if layers[0][0].shape[2] == length:
+        return layers
     return [(keys[:, :, :length], values[:, :, :length]) for keys, values in layers]
