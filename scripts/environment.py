@@ -20,16 +20,18 @@ def prepare(*, development: bool = False) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     extra = project["dependency-groups"]["dev"] if development else []
     requirements = ROOT / "requirements.txt"
-    wanted = hashlib.sha256(requirements.read_bytes() + repr(extra).encode()).hexdigest()
-    stamp = _VENV / f"installed-{wanted[:16]}"
-    if stamp.exists():
+    if _stamp(requirements, extra).exists():
         return
     print("Installing packages into .venv/. The first time, this takes a few minutes.", flush=True)
+    # What they record is about to change, even if the install fails half way.
+    for old in _VENV.glob("installed-*"):
+        old.unlink()
     if not Path(PYTHON).exists() or run(PYTHON, "-c", "import pip"):
         _must("Python could not make .venv/.", sys.executable, "-m", "venv", str(_VENV))
     install = [PYTHON, "-m", "pip", "install", "--quiet", "-r", str(requirements), *extra]
     _must("The packages could not be installed.", *install)
-    stamp.touch()
+    _stamp(requirements, []).touch()
+    _stamp(requirements, extra).touch()
 
 
 def run(*command: str) -> int:
@@ -42,6 +44,11 @@ def become(*command: str) -> None:
     if os.name == "nt":
         sys.exit(run(*command))
     os.execv(command[0], command)
+
+
+def _stamp(requirements: Path, extra: list[str]) -> Path:
+    wanted = hashlib.sha256(requirements.read_bytes() + repr(extra).encode()).hexdigest()
+    return _VENV / f"installed-{wanted[:16]}"
 
 
 def _must(failure: str, *command: str) -> None:
