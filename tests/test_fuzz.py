@@ -9,11 +9,16 @@ from hypothesis import example, given, settings, strategies
 
 from engine.algorithms.merge_trace import trace_merges
 from engine.algorithms.piece_traces import trace_unigram, trace_wordpiece
+from engine.analysis.addition import answer_sum
+from engine.analysis.cost import NOTHING, by_group
+from engine.analysis.odd_characters import look_alikes
 from engine.analysis.vocabulary import parse_ids
 from engine.cli.figure import page_and_query
 from engine.errors import TokenglassError
 from engine.files.corpus import read_corpus_file
+from engine.files.parallel import parallel_from_file, parallel_from_text
 from engine.files.tables import read_table
+from engine.files.text import decode_file
 from engine.tokenizers.clusters import clusters_of
 from engine.tokenizers.loading import tokenizer_from_bytes
 from tests.samples import KINDS, tiny_json
@@ -61,7 +66,53 @@ def test_corpora_and_tables(data, name):
         assert all(text.encode() for text in read_corpus_file(name, packed).documents)
     with suppress(TokenglassError):
         table = read_table(name, data)
-        assert {len(row) for row in table.rows} == {len(table.columns)}
+        assert {len(row) for row in table.rows} == {len(set(table.columns))}
+
+
+@many
+@given(strategies.text('ab :：,;"\t\r\n{') | strategies.text())
+def test_parallel_text(text):
+    with suppress(TokenglassError):
+        columns = parallel_from_text(text).columns
+        assert len(columns) > 1 and len({len(column.lines) for column in columns}) == 1
+
+
+@many
+@given(strategies.from_regex(r"[0-9 ٣]{0,5}\+[0-9 =]{0,6}", fullmatch=True) | strategies.text())
+@example("9" * 5000 + "+1")
+def test_sums(text):
+    with suppress(TokenglassError):
+        assert answer_sum(text).attempts
+
+
+# Each of these would take hours if its time grew with the square of the input.
+def test_long_runs_of_spaces():
+    spaces = " " * 10**6
+    for text in (spaces + "x", f"x{spaces}x"):
+        with pytest.raises(TokenglassError, match="Start line 1"):
+            parallel_from_text(text)
+    with pytest.raises(TokenglassError, match="two whole numbers"):
+        answer_sum(f"1+1{spaces}x")
+
+
+def test_long_runs_of_accents():
+    word = "a" + "\u0301\u0316" * 10**6
+    assert [odd.start for odd in look_alikes(word)] == [0]
+    assert [group.rows for group in by_group([NOTHING] * 2, [word, word.upper()])] == [2]
+
+
+def test_one_long_word_in_a_code_page():
+    assert decode_file("f", b"a\xf8" * 10**6).text == "aø" * 10**6
+
+
+def test_very_many_columns():
+    names = [f"c{at}" for at in range(200_000)]
+    data = f"{','.join(names)}\n{'a,' * (len(names) - 1)}most".encode()
+    assert read_table("f.csv", data).wordiest_column() == names[-1]
+    with pytest.raises(TokenglassError, match="At most"):
+        parallel_from_file("f.csv", data)
+    with pytest.raises(TokenglassError, match="At most"):
+        parallel_from_text("".join(f"{name}: a\n" for name in names))
 
 
 @many

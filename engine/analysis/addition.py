@@ -12,7 +12,7 @@ from ..files.recorded import read_recorded
 from ..models.adder.model import shipped_adder
 from ..models.adder.sums import CUTS, LARGEST, is_held_out
 
-_SUM = re.compile(r"\s*([0-9]+)\s*\+\s*([0-9]+)\s*=?\s*")
+_SUM = re.compile(r"\s*([0-9]+)\s*\+\s*([0-9]+)\s*+=?\s*")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """How many tokens does a text take, and where do they go?"""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..files.text import normalised
 from ..progress import Progress, ignore_progress
 from ..tokenizers.base import Tokenizer
 
@@ -110,7 +110,7 @@ def by_group(sizes: Sequence[Size], names: Sequence[str]) -> list[Group]:
     members: defaultdict[str, list[Size]] = defaultdict(list)
     spellings: dict[str, str] = {}
     for name, size in zip(names, sizes, strict=True):
-        folded = unicodedata.normalize("NFKC", name).strip().casefold()
+        folded = normalised("NFKC", name).strip().casefold()
         members[spellings.setdefault(folded, name.strip())].append(size)
     groups = []
     for name, rows in members.items():

@@ -21,7 +21,7 @@ _LATIN = regex.compile(r"\p{Latin}")
 # Ligatures, full-width and mathematical letters and digits, and typographer's punctuation.
 _STYLED = regex.compile(
     r"[\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\U0001d400-\U0001d7ff‘’“”‐‑−]"
-    r"|\p{Latin}[\u0300-\u036f]+"
+    r"|\p{Latin}[\u0300-\u036f]{1,30}"  # normalising a longer run takes quadratic time
 )
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”‐‑−", "''\"\"---")
 

@@ -14,7 +14,7 @@ from .tables import read_table
 
 _ENGLISH = re.compile(r"(?:en|eng|english)(?![a-z])", re.IGNORECASE)
 # A name has no comma or tab, which tells "German: Ja" from a row of a table.
-_NAMED_LINE = re.compile(r"\s*([^:,;\t]{1,60}?)\s*[:：] ?(.*)", re.DOTALL)
+_NAMED_LINE = re.compile(r"\s*+([^:,;\t]{1,60}?)\s*+[:：] ?(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -82,15 +82,16 @@ def parallel_from_text(text: str) -> ParallelText:
 def parallel_from_file(name: str, data: bytes, encoding: str | None = None) -> ParallelText:
     """A table with one column for each language, named in its header."""
     table = read_table(name, data, encoding)
-    cells = {column: table.column(column) for column in table.columns}
+    cells = dict(zip(table.columns, zip(*table.rows, strict=True), strict=True))
     return replace(_aligned(name, cells), how_read=table.how_read)
 
 
 def _aligned(source: str, cells: Mapping[str, Sequence[str]]) -> ParallelText:
     """Only rows that every language has are counted, or a gap would look like a saving."""
     notes = []
-    names = [name for name, column in cells.items() if any(map(str.isalpha, "".join(column)))]
-    if others := [name for name in cells if name not in names]:
+    has_words = {name: any(map(str.isalpha, "".join(column))) for name, column in cells.items()}
+    names = [name for name in cells if has_words[name]]
+    if others := [name for name in cells if not has_words[name]]:
         notes.append(f"Left out for having no words: {', '.join(map(repr, others))}.")
     if len(names) < 2:
         raise TokenglassError(f"Two languages or more are needed, and {source} has {len(names)}.")

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 from typing import Any
 
 from .. import limits
@@ -18,7 +18,7 @@ _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 # A character that no text file holds, for a file with just one column.
 _NO_DELIMITER = "\x01"
 _SAMPLE_ROWS = 200
-_DELIMITER_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)')
+_DELIMITER_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(\r\n|\r|\n)')
 _JSON_ENDINGS = (".jsonl", ".ndjson")
 
 csv.field_size_limit(limits.FILE_BYTES)
@@ -42,7 +42,8 @@ class Table:
 
     def wordiest_column(self) -> str:
         """The likeliest to hold the text."""
-        return max(self.columns, key=lambda name: sum(map(len, self.column(name))))
+        sizes = [sum(len(row[at]) for row in self.rows) for at in range(len(self.columns))]
+        return self.columns[sizes.index(max(sizes))]
 
 
 def is_table(name: str) -> bool:
@@ -96,16 +97,7 @@ def _from_csv(name: str, text: str) -> tuple[list[str], list[list[str]], list[st
     declared = _DELIMITER_LINE.match(text)
     text = text[declared.end() :] if declared else text
     delimiter = declared[1] if declared else _find_delimiter(text)
-    records, line = [], 1
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
-    try:
-        for record in reader:
-            records.append((line, record))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise TokenglassError(
-            f"The row at line {line} of {name} has a stray or unclosed quote."
-        ) from error
+    records, plain_quotes = _records(name, text, delimiter)
     filled = [(line, record) for line, record in records if _filled(record)]
     if not filled:
         raise TokenglassError(f"{name} is empty.")
@@ -124,12 +116,35 @@ def _from_csv(name: str, text: str) -> tuple[list[str], list[list[str]], list[st
     notes = [
         "one column" if len(used) == 1 else f"split at {_DELIMITERS.get(delimiter, delimiter)}"
     ]
+    if plain_quotes:
+        notes.append("quotes read as text")
     if first:
         notes.append(f"header on line {filled[first][0]}")
     if empty := len(records) - len(filled):
         notes.append(f"{empty:,} empty row{'' if empty == 1 else 's'} skipped")
     columns = _unique([header[at].strip() or f"column {at + 1}" for at in used])
     return columns, [[row[at] for at in used] for row in rows], notes
+
+
+def _records(name: str, text: str, delimiter: str) -> tuple[list[tuple[int, list[str]]], bool]:
+    """Each row with its first line, and whether quotes had to be read as ordinary characters."""
+    records, line = [], 1
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    try:
+        for record in reader:
+            records.append((line, record))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        # Tab-separated text is often written with no quoting, and then each line is a whole row.
+        if delimiter == "\t":
+            rows = [one.rstrip("\r\n").split("\t") for one in io.StringIO(text, newline="")]
+            filled = list(filter(_filled, rows))
+            if len(set(map(len, filled[_header_place(filled[:_SAMPLE_ROWS], "\t") :]))) == 1:
+                return list(enumerate(rows, 1)), True
+        raise TokenglassError(
+            f"The row at line {line} of {name} has a stray or unclosed quote."
+        ) from error
+    return records, False
 
 
 def _find_delimiter(text: str) -> str:
@@ -176,9 +191,14 @@ def _check_cells(name: str, columns: int, rows: int) -> None:
 
 
 def _unique(names: list[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    unique = []
+    """A repeat gets the next number that makes a name which no other column has."""
+    taken, unique = set(names), []
+    numbers: dict[str, Iterator[int]] = {}
     for name in names:
-        seen[name] += 1
-        unique.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+        if name in numbers:
+            numbered = (f"{name} ({number})" for number in numbers[name])
+            unique.append(next(one for one in numbered if one not in taken))
+        else:
+            numbers[name] = count(2)
+            unique.append(name)
     return unique

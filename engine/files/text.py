@@ -2,10 +2,13 @@
 
 import codecs
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import charset_normalizer
+import regex
 
 from .. import limits
 from ..errors import TokenglassError
@@ -40,7 +43,11 @@ _SAMPLE_BYTES = 4096
 _CONTROL_BYTE = re.compile(b"[\0-\x08\x0e-\x1a]")
 _CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x1a]")
 # What other code pages look like when read as Western: runs of accents, or symbols inside words.
-_NOT_WESTERN = re.compile(r"[À-ÿ¡-¿]{4}|[A-Za-z][¹³¾¿¼£¥¯][a-z]|[a-z][øìðýþ][a-zà-ÿ]*[ìùýíè]|ýþ|þý")
+_NOT_WESTERN = re.compile(
+    r"[À-ÿ¡-¿]{4}|[A-Za-z][¹³¾¿¼£¥¯][a-z]|[a-z][øìðýþ][a-zà-ÿ]{0,40}[ìùýíè]|ýþ|þý"
+)
+# The two half-width sound marks are letters that decompose into marks.
+_MANY_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{30}(?=[\p{M}\uff9e\uff9f])")
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,11 @@ class DecodedFile:
 def replace_lone_surrogates(text: str) -> str:
     """Half an emoji has no UTF-8 form; like a browser, read it as U+FFFD."""
     return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
+
+
+def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Sorting a run of marks takes quadratic time, so a joiner breaks it every 30 (UAX #15)."""
+    return unicodedata.normalize(form, _MANY_MARKS.sub("\\g<0>\u034f", text))
 
 
 def decode_file(name: str, data: bytes, encoding: str | None = None) -> DecodedFile:

@@ -7,6 +7,7 @@ from hypothesis import given, strategies
 
 from engine.errors import TokenglassError
 from engine.files.corpus import read_corpus_file
+from engine.files.parallel import parallel_from_file, parallel_from_text
 from engine.files.tables import read_table
 from engine.files.text import decode_file
 
@@ -102,6 +103,26 @@ def test_unusual_headers_lose_no_row(saved, columns):
     assert (table.columns, len(table.rows)) == (columns, 2)
 
 
+def test_a_repeated_header_never_takes_the_name_of_another():
+    parallel = parallel_from_file("f.csv", b"en,en,en (2),en\na,b,c,d")
+    assert [(one.name, *one.lines) for one in parallel.columns] == [
+        *(("en", "a"), ("en (3)", "b"), ("en (2)", "c"), ("en (4)", "d"))
+    ]
+
+
+@pytest.mark.parametrize("row", [['"Yes," he said.', '"Ja", sagte er.'], ['"Well', "Nun"]])
+def test_tab_separated_text_may_have_no_quoting(row):
+    saved = "English\tGerman\r\n" + "\t".join(row) + "\r\n\r\nNo\tNein\r\n"
+    table = read_table("f.tsv", saved.encode())
+    assert (table.columns, table.rows) == (["English", "German"], [row, ["No", "Nein"]])
+    assert "quotes read as text" in table.how_read
+    assert parallel_from_text(saved).baseline.lines == (row[0], "No")
+
+
+def test_a_quote_cannot_be_the_separator():
+    assert read_table("f.csv", b'sep="\na"b').rows == [['a"b']]
+
+
 def test_json_lines():
     table = read_table(
         "f.jsonl", '{"text": "a\u2028b", "n": 1}\r\n\r\n{"text": "\\ud83e"}'.encode()
@@ -117,6 +138,7 @@ def test_json_lines():
         ("f.csv", b"a,b\n1,2\n1,2,3\n", "Line 3 .* more cells"),
         ("f.csv", b"text,lang\nHi, you,en\nWell, yes,en\n", "Line 2 .* more cells"),
         ("f.csv", b'a,b\n1,"2\n3,4\n', "line 2 .* quote"),
+        ("f.tsv", b'a\tb\n1\t"two\nlines"\n"Yes," he said.\t2\n', "line 4 .* quote"),
         ("f.jsonl", b'{"a": 1}\nnope', "Line 2 .* not valid JSON"),
         ("f.jsonl", b"[" * 100_000, "nested too deeply"),
     ],
