@@ -9,6 +9,7 @@ import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
 from ..errors import TokenglassError
+from ..figures.parts import percent
 from .experiments import EXPERIMENTS, Facts, Labels
 from .files import Step
 
@@ -89,14 +90,12 @@ def _code(label: str) -> str:
 
 
 def _percent(share: float) -> str:
-    """Never rounds a little to nothing, or nearly all to all.
+    """As the pictures round it, but in words.
 
-    >>> [_percent(share) for share in (0, 0.00004, 0.004, 0.5, 0.996, 0.99996, 1)]
-    ['0%', 'under 0.1%', '0.4%', '50%', '99.6%', 'over 99.9%', '100%']
+    >>> [_percent(share) for share in (0, 0.00004, 0.054, 0.5, 0.996, 0.99996, 1)]
+    ['0%', 'under 0.1%', '5.4%', '50%', '99.6%', 'over 99.9%', '100%']
     """
-    if 0 < min(share, 1 - share) < 0.0005:
-        return "under 0.1%" if share < 0.5 else "over 99.9%"
-    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
+    return percent(share).replace("<", "under ").replace(">", "over ")
 
 
 _templates = SandboxedEnvironment(undefined=jinja2.StrictUndefined, finalize=_as_markdown)

@@ -15,6 +15,7 @@ from ..analysis.numbers import cut_numbers
 from ..analysis.spelling import spelled_out, spelling_of
 from ..analysis.swap import swap_test
 from ..errors import TokenglassError
+from ..figures.parts import counted
 from ..models.adder.sums import CUTS
 from ..models.loading import load_model
 from ..models.similarity import FREQUENT_FROM, RARE_BELOW
@@ -29,10 +30,12 @@ class Labels(list[str]):
 
 
 def one_token(text: str) -> int:
-    ids = load_tokenizer().encode(text)
-    if len(ids) != 1:
-        raise TokenglassError(f"{text[:80]!r} is {len(ids)} tokens, and this needs exactly one.")
-    return ids[0]
+    return _exactly(1, text)[0]
+
+
+def token_pair(text: str) -> tuple[int, int]:
+    first, second = _exactly(2, text)
+    return first, second
 
 
 def units(text: str) -> Facts:
@@ -134,13 +137,6 @@ def swap(text: str, rare: str, frequent: str) -> Facts:
     return facts
 
 
-def token_pair(text: str) -> tuple[int, int]:
-    ids = load_tokenizer().encode(text)
-    if len(ids) != 2:
-        raise TokenglassError(f"{text[:80]!r} is {len(ids)} tokens, and this needs exactly two.")
-    return ids[0], ids[1]
-
-
 def numbers(text: str) -> Facts:
     cut = cut_numbers(load_tokenizer(), text)
     return {
@@ -184,6 +180,14 @@ def languages(tokenizer: str, language: str) -> Facts:
         "dearest_premium": premiums.dearest.premium,
         "languages": len(premiums.languages),
     }
+
+
+def _exactly(count: int, text: str) -> list[int]:
+    ids = load_tokenizer().encode(text)
+    if len(ids) != count:
+        found = counted(len(ids), "token")
+        raise TokenglassError(f"{text[:80]!r} is {found}, and this needs exactly {count}.")
+    return ids
 
 
 def _labels(ids: Iterable[int]) -> Labels:
