@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise, permutations
+from itertools import accumulate, islice, pairwise, permutations
 
 import regex
 
@@ -10,10 +10,16 @@ from .. import limits
 from ..algorithms.digit_schemes import cut_digits
 from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
-from ..tokenizers.clusters import clusters_of
+from ..tokenizers.clusters import clusters_around
 
 # Commas count only where they group thousands, so that "1,2,3" is three numbers.
-_NUMBER = regex.compile(r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?")
+# A number may start with its point, as in "p < .05", unless that ends something, as in "Fig.5".
+_NUMBER = regex.compile(
+    r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
+    r"|\.(?<![\p{L}\p{M}\p{N}\p{Pe}\p{Pf}.%]\.)[0-9]+"
+)
+# It touches the number, and follows nothing from which it could subtract.
+_MINUS = regex.compile(r"(?<![\p{L}\p{N}\p{Pe}])[-−–]\p{Sc}?\Z")
 _DIGITS_OR_MARK = regex.compile(r"[0-9]+|.")
 _SIGNS = "+-−×*/÷=<>"
 MAPPED_NUMBERS = 10_000
@@ -36,6 +42,7 @@ class CutNumber:
     pieces: tuple[Piece, ...]
     # The sign of arithmetic before it, if there is one.
     sign: str = ""
+    negative: bool = False
 
     @property
     def text(self) -> str:
@@ -79,30 +86,31 @@ class NumberMap:
 
 def numbers_in(text: str) -> tuple[list[regex.Match[str]], int]:
     """The first numbers that are short enough to draw, and how many others there are."""
-    found = list(_NUMBER.finditer(text))
-    short = [match for match in found if len(match[0]) <= limits.NUMBER_CHARACTERS]
-    return short[: limits.DRAWN_NUMBERS], len(found) - len(short[: limits.DRAWN_NUMBERS])
+    drawn = _drawn(text)
+    return drawn, len(_NUMBER.findall(text)) - len(drawn)
+
+
+def _drawn(text: str) -> list[regex.Match[str]]:
+    short = (one for one in _NUMBER.finditer(text) if len(one[0]) <= limits.NUMBER_CHARACTERS)
+    return list(islice(short, limits.DRAWN_NUMBERS))
 
 
 def cut_numbers(tokenizer: Tokenizer, text: str) -> list[CutNumber]:
     """Each number as it is cut in place, where a space before it can change everything."""
-    matches, _ = numbers_in(text)
-    if not matches:
-        return []
-    clusters = clusters_of(tokenizer, text)
-    edges = list(pairwise(accumulate((len(cluster.text) for cluster in clusters), initial=0)))
+    places = [match.span() for match in _drawn(text)]
+    clusters = list(clusters_around(tokenizer, text, places))
     numbers = []
-    for match in matches:
-        first, last = match.span()
+    for first, last in places:
         pieces = (
             Piece(
                 text[max(start, first) : min(end, last)], c.ids, text[start:first], text[last:end]
             )
-            for c, (start, end) in zip(clusters, edges, strict=True)
+            for (start, end), c in clusters
             if start < last and end > first
         )
-        sign = text[max(first - 4, 0) : first].rstrip()[-1:]
-        numbers.append(CutNumber(tuple(pieces), sign if sign in _SIGNS else ""))
+        lead = text[max(first - 4, 0) : first]
+        sign, negative = lead.rstrip()[-1:], bool(_MINUS.search(lead))
+        numbers.append(CutNumber(tuple(pieces), sign if sign in _SIGNS else "", negative))
     return numbers
 
 
@@ -113,7 +121,7 @@ def recut_numbers(scheme: str, text: str) -> list[CutNumber]:
     ['12|345', '9|.|1|125']
     """
     numbers = []
-    for match in numbers_in(text)[0]:
+    for match in _drawn(text):
         runs = _DIGITS_OR_MARK.findall(match[0])
         numbers.append(CutNumber(tuple(Piece(p) for run in runs for p in cut_digits(run, scheme))))
     return numbers
@@ -126,13 +134,14 @@ def line_up(numbers: Sequence[CutNumber]) -> bool:
 
 
 def misleading_decimals(numbers: Sequence[CutNumber]) -> tuple[CutNumber, CutNumber] | None:
-    """The smaller and the larger of two numbers, such as 9.11 and 9.9, that differ only in a last
-    token which, read as a whole number, ranks them the wrong way round."""
+    """Two numbers such as 9.11 and 9.9, the nearer to zero first, that differ only in a last token
+    which, read as a whole number, ranks them the wrong way round."""
     for smaller, larger in permutations(numbers, 2):
         (whole, _, low), (other, _, high) = smaller.text.partition("."), larger.text.partition(".")
         are_tokens = (low, high) == (smaller.pieces[-1].text, larger.pieces[-1].text)
         if (
-            whole == other
+            whole.lstrip("0") == other.lstrip("0")
+            and smaller.negative == larger.negative
             and are_tokens
             and float(f".{low}") < float(f".{high}")
             and int(low) > int(high)

@@ -52,6 +52,8 @@ def _finding(numbers: Sequence[CutNumber]) -> str:
     if trap := misleading_decimals(numbers):
         smaller, larger = trap
         ends = f"{smaller.pieces[-1].text} looks larger than {larger.pieces[-1].text}"
+        if smaller.negative:
+            return f"−{smaller.text} is nearer to zero than −{larger.text}, but as tokens {ends}"
         return f"{smaller.text} is less than {larger.text}, but as tokens {ends}"
     if line_up(numbers):
         return f"These {len(numbers)} numbers become {tokens}, cut between the same columns"
@@ -153,7 +155,7 @@ def _spots(number: CutNumber) -> list[float]:
     """Each character's place. A comma or the point is half a place below the digit on its left."""
     spots: list[float] = []
     for place in number.places:
-        spots.append(spots[-1] - 0.5 if place is None else place)
+        spots.append((spots[-1] if spots else 0) - 0.5 if place is None else place)
     return spots
 
 

@@ -1,5 +1,6 @@
 """The one interface over every tokeniser."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -42,6 +43,8 @@ class Tokenizer(ABC):
     merge_counts: Sequence[int] | None = None
     # Whether BPE starts from bytes, not from characters.
     byte_level: bool = True
+    # Where a text can be cut into parts that are sure to give the same ids, if anywhere.
+    safe_cuts: re.Pattern[str] | None = None
 
     @abstractmethod
     def encode(self, text: str, *, special: bool = False) -> list[int]: ...

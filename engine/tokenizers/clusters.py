@@ -1,7 +1,8 @@
 """Line tokens up with the text that they came from, without cutting any grapheme."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import regex
 
@@ -55,6 +56,36 @@ def clusters_of(
         inserted = data.startswith(b" ") and not source[:1].isspace()
         clusters.append(Cluster(source, tuple(ids[first:last]), data == source.encode(), inserted))
     return clusters
+
+
+def clusters_around(
+    tokenizer: Tokenizer, text: str, places: Iterable[Span]
+) -> Iterator[tuple[Span, Cluster]]:
+    """The whole text's clusters at and near some places, which are in order, with their spans.
+
+    Where the tokeniser has safe cuts, the rest of the text is not read.
+    """
+    windows: list[Span] = []
+    for place in places:
+        start, end = _window(tokenizer, text, place)
+        if windows and start <= windows[-1][1]:
+            start = windows.pop()[0]
+        windows.append((start, end))
+    for start, end in windows:
+        for cluster in clusters_of(tokenizer, text[start:end]):
+            yield (start, start := start + len(cluster.text)), cluster
+
+
+def _window(tokenizer: Tokenizer, text: str, place: Span) -> Span:
+    """Out to the second safe cut on each side, since a grapheme may lie across the first."""
+    if (cuts := tokenizer.safe_cuts) is None:
+        return 0, len(text)
+    before, reach = [0, 0], 64
+    while not before[-2] and reach < 4 * place[0]:
+        before = [0, 0, *(cut.start() for cut in cuts.finditer(text, place[0] - reach, place[0]))]
+        reach *= 4
+    after = next(islice(cuts.finditer(text, place[1]), 1, None), None)
+    return before[-2], after.start() if after else len(text)
 
 
 def _group(text: str, spans: Sequence[Span]) -> list[tuple[Span, int, int]]:

@@ -1,5 +1,6 @@
 """OpenAI's encodings, through `tiktoken`."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -15,6 +16,8 @@ from .spans import Span, spans_from_bytes
 
 class TiktokenTokenizer(Tokenizer):
     algorithm = "BPE"
+    # In each of OpenAI's patterns, a space after a word starts a new pre-token.
+    safe_cuts = re.compile(r"(?<=\S) ")
 
     def __init__(self, name: str, encoding: tiktoken.Encoding) -> None:
         self.name = name

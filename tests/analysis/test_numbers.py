@@ -1,3 +1,5 @@
+from copy import copy
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,6 +15,7 @@ from engine.analysis.numbers import (
     recut_numbers,
 )
 from engine.analysis.presets import NUMBER_PRESETS
+from engine.figures.numbers import places_picture
 from engine.tokenizers.catalogue import TOKENIZERS
 
 
@@ -65,6 +68,45 @@ def test_only_a_cut_from_the_right_always_lines_up(numbers):
 @pytest.mark.parametrize("text", ["9.9 9.95", "9.11 8.9", "11 9", "9.5 9.50", "9.1"])
 def test_decimals_that_do_not_mislead(named, text):
     assert misleading_decimals(cut_numbers(named("gpt2"), text)) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "finding"),
+    [
+        (".5 and .11", ".11 is less than .5,"),
+        ("0.5 and .11", ".11 is less than 0.5,"),
+        ("-9.11 and -9.9", "−9.11 is nearer to zero than −9.9,"),
+        ("9.11-9.9", "9.11 is less than 9.9,"),
+        ("9.11 - 9.9", "9.11 is less than 9.9,"),
+        ("9.11 and -9.9", "These 2 numbers"),
+    ],
+)
+def test_the_finding_respects_points_and_signs(course, text, finding):
+    assert places_picture(course, cut_numbers(course, text), text).title[0].startswith(finding)
+
+
+def test_a_number_may_start_with_its_point(course):
+    numbers = cut_numbers(course, "p < .05, Fig.5, wait...6, (a).7 and 1.2.3")
+    assert [number.text for number in numbers] == [".05", "5", "6", "7", "1.2", "3"]
+    assert numbers[0].places == [None, -1, -2]
+
+
+@pytest.mark.parametrize("name", TOKENIZERS)
+@given(st.lists(st.text("019 .,-$x\n\u0301\u0600", max_size=12), max_size=4))
+def test_reading_only_around_the_numbers_changes_nothing(named, name, stretches):
+    tokenizer, text = named(name), ("  a cat.\n" * 9).join(stretches)
+    reads_all = copy(tokenizer)
+    reads_all.safe_cuts = None
+    assert cut_numbers(tokenizer, text) == cut_numbers(reads_all, text)
+
+
+def test_text_far_from_a_number_is_not_tokenised(course):
+    watched, read, prose = copy(course), [], " the cat" * 50_000
+    watched.encode_with_spans = lambda text, **_: (
+        read.append(text) or course.encode_with_spans(text)
+    )
+    assert [one.text for one in cut_numbers(watched, f"12{prose} 345{prose}")] == ["12", "345"]
+    assert sum(map(len, read)) < 50
 
 
 def test_a_list_is_not_one_number():
