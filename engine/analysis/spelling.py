@@ -1,11 +1,15 @@
 """Which letters does each token hide?"""
 
+import unicodedata
 from dataclasses import dataclass
 
 from .. import limits
 from ..errors import TokenglassError
+from ..files.text import normalised
 from ..tokenizers.base import Tokenizer
 from ..tokenizers.clusters import clusters_of, graphemes
+
+_JOINERS = "\u200c\u200d"
 
 
 @dataclass(frozen=True)
@@ -14,8 +18,8 @@ class Hidden:
 
     letters: tuple[str, ...]
     ids: tuple[int, ...]
-    # For each letter, whether it is the chosen one.
-    marked: tuple[bool, ...]
+    # For each letter, how often it holds the chosen one.
+    marked: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -41,20 +45,29 @@ class Spelling:
     @property
     def alone(self) -> int:
         """How many of the chosen letter share their token with no other letter."""
-        return sum(any(p.marked) and len(letters_of("".join(p.letters))) == 1 for p in self.parts)
+        return sum(sum(p.marked) for p in self.parts if len(letters_of("".join(p.letters))) == 1)
 
 
 def letters_of(word: str) -> list[str]:
     return [letter for letter in graphemes(word) if not letter.isspace()]
 
 
-def same_letter(first: str, second: str) -> bool:
-    return first.casefold() == second.casefold()
+def times_in(grapheme: str, letter: str) -> int:
+    """In either case, however accents are stored. A syllable such as कि holds each of its letters.
+
+    >>> times_in("E\\u0301", "é"), times_in("é", "e"), times_in("कि", "क"), times_in("ß", "s")
+    (1, 0, 1, 0)
+    """
+    held, wanted = ([c.casefold() for c in normalised("NFC", text)] for text in (grapheme, letter))
+    is_writing = all(unicodedata.category(c)[0] in "LM" for c in grapheme if c not in _JOINERS)
+    if not wanted or not is_writing:
+        return int(held == wanted)
+    return sum(held[at : at + len(wanted)] == wanted for at in range(len(held)))
 
 
 def commonest_letter(word: str) -> str:
     """Of letters that tie, the first in the word; nothing for a word with no letters."""
-    letters = [letter.lower() for letter in letters_of(word)]
+    letters = [normalised("NFC", letter.lower()) for letter in letters_of(word)]
     return max(letters, key=letters.count, default="")
 
 
@@ -83,7 +96,7 @@ def spelling_of(tokenizer: Tokenizer, word: str, letter: str = "") -> Spelling:
     parts = []
     for cluster in clusters_of(tokenizer, word):
         letters = tuple(graphemes(cluster.text))
-        parts.append(Hidden(letters, cluster.ids, tuple(same_letter(x, letter) for x in letters)))
+        parts.append(Hidden(letters, cluster.ids, tuple(times_in(x, letter) for x in letters)))
     return Spelling(tuple(parts))
 
 

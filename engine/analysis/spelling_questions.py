@@ -8,10 +8,11 @@ from typing import Any
 from .. import limits
 from ..errors import TokenglassError
 from ..files.recorded import has_recorded, read_recorded
+from ..files.text import normalised
 from ..models.base import Model
 from ..models.catalogue import MODELS
 from ..progress import Progress, ignore_progress, one_step
-from .spelling import commonest_letter, letters_of, same_letter, spelled_out
+from .spelling import commonest_letter, letters_of, spelled_out, times_in
 
 QUESTIONS = {"count": "Count a letter", "last": "Name the last letter", "reverse": "Reverse it"}
 # These models only continue text, so solved examples show them what is wanted.
@@ -32,7 +33,7 @@ class Question:
         """The answer that code gives."""
         letters = letters_of(self.word)
         if self.kind == "count":
-            return str(sum(same_letter(letter, self.letter) for letter in letters))
+            return str(sum(times_in(letter, self.letter) for letter in letters))
         return letters[-1] if self.kind == "last" else (" " * self.spelled).join(letters[::-1])
 
     @property
@@ -144,4 +145,4 @@ def recorded_questions(model_name: str) -> RecordedQuestions | None:
 
 
 def _bare(answer: str) -> str:
-    return "".join(answer.split()).casefold()
+    return normalised("NFD", "".join(answer.split()).casefold())

@@ -1,4 +1,4 @@
-"""A word as we see it and as a model gets it; the model's answers; and the letter probe."""
+"""A word as we see it and as a model gets it, and the model's answers about its letters."""
 
 from collections.abc import Mapping, Sequence
 

@@ -67,7 +67,7 @@ def replace_lone_surrogates(text: str) -> str:
     return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
 
 
-def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
+def normalised(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
     """Sorting a run of marks takes quadratic time, so a joiner breaks it every 30 (UAX #15)."""
     return unicodedata.normalize(form, _MANY_MARKS.sub("\\g<0>\u034f", text))
 

@@ -52,6 +52,30 @@ def test_every_letter_and_id_is_kept_and_the_marks_are_right(named, name, word):
     assert spelling.marked == word.lower().count("r")
 
 
+@pytest.mark.parametrize(
+    ("word", "letter", "times"),
+    [
+        ("cafe\u0301", "é", 1),
+        ("CAFÉ", "e\u0301", 1),
+        ("cafe\u0301", "e", 0),
+        ("किताब", "क", 1),
+        ("किताब", "ि", 1),
+        ("किताब", "कि", 1),
+        ("पक्का", "क", 2),
+        ("น้ำ", "น", 1),
+        ("Straße", "s", 1),
+        ("👩‍👧", "👩", 0),
+    ],
+)
+def test_a_letter_is_found_however_it_is_stored(course, word, letter, times):
+    assert spelling_of(course, word, letter).marked == times
+    assert both_ways("count", word, letter)[0].truth == str(times)
+
+
+def test_an_answer_is_right_however_its_accents_are_stored():
+    assert both_ways("last", "cafe\u0301", "")[0].accepts("É")
+
+
 @pytest.mark.parametrize("name", ["course", "gpt2", "cl100k", "o200k", "smollm2", "pythia", "bert"])
 def test_spelling_out_gives_about_one_token_a_letter(named, name):
     tokens = sum(named(name).count(spelled_out(word)) for word in WORDS)
