@@ -82,7 +82,7 @@ def merges(text: str, *, tokenizer: _Name = "course") -> Result:
 
 
 def predict(text: str, *, model: _Name = "micro", top: int = 10) -> Result:
-    """The likeliest next tokens, without and with a final space."""
+    """The likeliest next tokens, without a final space, with one, and healed."""
     from .figures.boundary import trailing_space_picture
     from .models.loading import load_model
 
@@ -94,11 +94,13 @@ def predict(text: str, *, model: _Name = "micro", top: int = 10) -> Result:
 
 
 def glitch(*, model: _Name = "micro") -> Result:
-    """Every token's similarity to the rows that training never used."""
+    """How untrained each token looks: against its training count if that is known, else its id."""
     from .figures.glitch import glitch_picture
+    from .figures.suspects import scores_picture
     from .models.loading import load_model
 
-    return _result(glitch_picture(load_model(fspath(model))))
+    loaded = load_model(fspath(model))
+    return _result(glitch_picture(loaded) if loaded.statistics else scores_picture(loaded))
 
 
 def _result(picture: Picture) -> Result:

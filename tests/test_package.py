@@ -8,17 +8,34 @@ import sys
 import sysconfig
 import urllib.request
 
+import pytest
+
 import tokenglass
+from engine.analysis.glitch import scan
 from engine.cli.local_server import free_port, wait_for_port
+from engine.models.loading import load_model
 from engine.settings import ROOT
 from pages.server.web_assets import assets_path
 
-LAYERS = ["tokenizers", "algorithms", "models", "analysis", "figures", "cli"]
+LAYERS = ["files", "tokenizers", "algorithms", "models", "analysis", "figures", "lesson", "cli"]
 
 
 def test_the_documented_examples_run():
     result = doctest.testfile(str(ROOT / "docs" / "python.md"), False, encoding="utf-8")
     assert (result.failed, result.attempted > 10) == (0, True)
+
+
+def test_glitch_scores_a_model_whose_counts_are_unknown(tiny_transformer):
+    folder = tiny_transformer()
+    result, scores = tokenglass.glitch(model=folder), scan(load_model(folder)).scores
+    assert list(result.table.columns) == ["id", "token", "kind", "score"]
+    assert list(result.table.score) == pytest.approx(scores.tolist(), abs=1e-4)
+    drawn = {x: y for trace in result.figure.data for x, y in zip(trace.x, trace.y, strict=True)}
+    assert drawn == dict(enumerate(result.table.score))
+
+
+def test_every_folder_of_the_engine_is_a_layer():
+    assert {file.parent.name for file in (ROOT / "engine").glob("*/__init__.py")} == set(LAYERS)
 
 
 def test_text_stays_text_in_a_notebook():
