@@ -10,6 +10,7 @@ from ..tokenizers.json_tokenizer import JsonTokenizer
 _UNKNOWN_PENALTY = 10.0
 _LONGEST_PIECE = 64
 _LONGEST_WITH_RIVALS = 300
+_CUTS = 5
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def trace_wordpiece(
 
 
 def trace_unigram(
-    tokenizer: JsonTokenizer, text: str, *, special: bool = False, cuts: int = 5
+    tokenizer: JsonTokenizer, text: str, *, special: bool = False
 ) -> list[ScoredWord]:
     unknown_score = min(tokenizer.scores) - _UNKNOWN_PENALTY
     words = []
@@ -65,9 +66,9 @@ def trace_unigram(
             for at, piece in zip(word.ids, word.pieces, strict=True)
         )
         short = len(spelled) <= _LONGEST_WITH_RIVALS
-        best = _best_cuts(tokenizer, spelled, cuts, unknown_score) if short else []
+        best = _best_cuts(tokenizer, spelled, unknown_score) if short else []
         rivals = [cut for cut in best if cut.ids != word.ids]
-        words.append(ScoredWord(spelled, (Cut(word.ids, score), *rivals[: cuts - 1])))
+        words.append(ScoredWord(spelled, (Cut(word.ids, score), *rivals[: _CUTS - 1])))
     return words
 
 
@@ -93,7 +94,7 @@ def _match(tokenizer: JsonTokenizer, word: PreToken) -> MatchedWord:
     return MatchedWord(text, tuple(matches), word.ids)
 
 
-def _best_cuts(tokenizer: JsonTokenizer, text: str, count: int, unknown_score: float) -> list[Cut]:
+def _best_cuts(tokenizer: JsonTokenizer, text: str, unknown_score: float) -> list[Cut]:
     """Viterbi's algorithm, keeping the best few cuts that end at each place."""
     unknown = tokenizer.unknown_id
     best = [[Cut((), 0.0)]]
@@ -113,5 +114,5 @@ def _best_cuts(tokenizer: JsonTokenizer, text: str, count: int, unknown_score: f
                     )
                     for cut in best[start]
                 ]
-        best.append(heapq.nlargest(count, options, key=lambda cut: cut.score))
+        best.append(heapq.nlargest(_CUTS, options, key=lambda cut: cut.score))
     return best[-1]

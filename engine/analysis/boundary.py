@@ -15,6 +15,7 @@ from ..tokenizers.base import Tokenizer
 # How a token starts, in the order of `Prediction.shares`.
 STARTS = ("A space", "A letter", "A digit", "Anything else")
 CONTINUATION_TOKENS = 8
+_FOLLOWERS = 10
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ def entropy_bits(probabilities: Floats) -> float:
     return float(-(possible * np.log2(possible)).sum())
 
 
-def lone_space(model: Model, followers: int = 10) -> LoneSpace | None:
+def lone_space(model: Model) -> LoneSpace | None:
     """None for a model whose training counts are unknown."""
     if model.statistics is None:
         return None
@@ -119,7 +120,7 @@ def lone_space(model: Model, followers: int = 10) -> LoneSpace | None:
         alone=int(counts[model.tokenizer.id_of[b" "]]),
         spaces=int(counts[_start_classes(model.tokenizer) == 0].sum()),
         shares=shares_by_start(model.tokenizer, after / max(after.sum(), 1)),
-        followers=tuple((at, int(after[at])) for at in largest(after, followers) if after[at]),
+        followers=tuple((at, int(after[at])) for at in largest(after, _FOLLOWERS) if after[at]),
     )
 
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from ..algorithms.merge_trace import Tree, token_tree
 from ..models.base import Model
-from ..models.similarity import cosine_to
 from ..tokenizers.base import Tokenizer
-from .boundary import largest
+from .nearness import nearness
 
 _NEIGHBOURS = 8
 
@@ -26,12 +25,11 @@ class TokenCard:
 def token_card(tokenizer: Tokenizer, token_id: int, model: Model | None = None) -> TokenCard:
     """The count and the neighbours need a model, which must use this tokeniser."""
     tokenizer.check_ids([token_id])
-    count, neighbours = None, []
+    count, near = None, None
     if model:
         count = int(model.statistics.counts[token_id]) if model.statistics else None
-        rows = model.input_embeddings[: tokenizer.size]
-        similarities = cosine_to(rows, rows[token_id])
-        nearest = [at for at in largest(similarities, _NEIGHBOURS + 1) if at != token_id]
-        neighbours = [(at, float(similarities[at])) for at in nearest[:_NEIGHBOURS]]
+        near = nearness(model, token_id, _NEIGHBOURS)
     tree = token_tree(tokenizer, token_id)
-    return TokenCard(token_id, tokenizer.vocabulary[token_id], tree, count, tuple(neighbours))
+    return TokenCard(
+        token_id, tokenizer.vocabulary[token_id], tree, count, near.by_embedding if near else ()
+    )

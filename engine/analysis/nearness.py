@@ -19,9 +19,9 @@ def nearness(model: Model, token_id: int, count: int = 6) -> Nearness:
     size = model.tokenizer.size
     model.tokenizer.check_ids([token_id])
     cosines = cosine_to(model.input_embeddings[:size], model.input_embeddings[token_id])
-    first = min(max(token_id - count // 2, 0), size - count - 1)
+    first = max(min(token_id - count // 2, size - count - 1), 0)
     by_id, by_embedding = (
         tuple((at, float(cosines[at])) for at in ids if at != token_id)[:count]
-        for ids in (range(first, first + count + 1), largest(cosines, count + 1))
+        for ids in (range(size)[first : first + count + 1], largest(cosines, count + 1))
     )
     return Nearness(token_id, by_id, by_embedding)

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from ..errors import TokenglassError
 from ..progress import Progress, ignore_progress
 from ..tokenizers.base import Tokenizer
-from .micro.folder import TrainingStatistics
 
 Floats = NDArray[np.float32]
 
@@ -26,6 +25,18 @@ class Prompt:
     has_start: bool
     # Whether the beginning was left out to fit the context.
     truncated: bool
+
+
+@dataclass(frozen=True)
+class TrainingStatistics:
+    """What training saw. Arrays are indexed by token id, after any index for the snapshot."""
+
+    counts: NDArray[np.int64]
+    after_space: NDArray[np.int64]
+    steps: NDArray[np.int64]
+    similarity: NDArray[np.float32]
+    rare_similarity: NDArray[np.float32]
+    frequent_similarity: NDArray[np.float32]
 
 
 class Model(ABC):

@@ -1,5 +1,6 @@
 """The score, the kinds and the repeat test, on planted faults and on the published findings."""
 
+import operator
 from pathlib import Path
 
 import numpy as np
@@ -95,11 +96,14 @@ def test_stopping_keeps_what_was_verified(tiny_transformer):
         if done:
             raise KeyboardInterrupt
 
-    results = []
+    model, results = load_model(tiny_transformer()), []
     with pytest.raises(KeyboardInterrupt):
-        results.extend(repeat.verify(load_model(tiny_transformer()), range(300, 400), stop))
+        results.extend(repeat.verify(model, range(300, 400), stop))
     assert 0 < len(results) < 100
     assert [one.ids for one in results] == [(300 + at,) for at in range(len(results))]
+    assert repeat.verified(model) == {one.ids[0]: one for one in results}
+    again = list(repeat.verify(model, range(300, 400)))
+    assert len(again) == 100 and all(map(operator.is_, again, results))
 
 
 def test_gpt2_has_the_published_glitch_tokens_but_not_the_famous_one(hub_model):

@@ -36,7 +36,14 @@ def test_hard_inputs_as_an_argument_a_file_and_standard_input(named, tmp_path, c
         assert (result["count"], result["tokens"]) == (len(ids), expected)
     merges = as_json("merges", text, "--tokenizer", name)
     assert merges["ids"] == ids
-    assert bool(merges["steps"]) <= (name == "gpt2")
+    if name == "gpt2":
+        steps = [(step["left"], step["right"], step["id"]) for step in merges["steps"]]
+        replayed = "".join(f"<{named(name).id_of[bytes([byte])]}>" for byte in text.encode())
+        for left, right, merged in steps:
+            replayed = replayed.replace(f"<{left}><{right}>", f"<{merged}>")
+        assert replayed == "".join(f"<{at}>" for at in ids)
+    else:
+        assert not merges["steps"]
     assert ("\ufffd" in run("tokens", text, "--tokenizer", name).stdout) == ("\ufffd" in text)
 
 

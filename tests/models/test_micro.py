@@ -30,7 +30,7 @@ def test_numpy_equals_torch_with_and_without_the_cache(micro):
     network.load_state_dict(load_file(MICRO / "model.safetensors"))
     ids = micro.tokenizer.encode(prose(200))[: micro.context]
     with torch.no_grad():
-        expected = (network(torch.tensor([ids]))[0][0] @ network.embedding.T).softmax(-1).numpy()
+        expected = (network(torch.tensor([ids]))[0] @ network.embedding.T).softmax(-1).numpy()
     for length in (1, 30, 31, 12, micro.context):
         found = np.exp(micro.log_probs(ids[:length])[0])
         assert np.abs(found - expected[length - 1]).sum() / 2 < 1e-4
@@ -46,7 +46,7 @@ def test_reading_a_tree_equals_reading_each_sequence(micro, endings):
 def test_our_gradient_equals_autograd():
     torch.manual_seed(0)
     network, rows = Network(Shape(vocab_size=300, layers=1)), torch.randint(300, (3, 101))
-    logits = network(rows[:, :-1])[0] @ network.embedding.T
+    logits = network(rows[:, :-1]) @ network.embedding.T
     loss = torch.nn.functional.cross_entropy(logits.flatten(0, 1), rows[:, 1:].flatten())
     expected = torch.autograd.grad(loss, list(network.parameters()))
     assert backpropagate(network, rows) == pytest.approx(loss.item(), rel=1e-5)

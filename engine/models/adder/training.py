@@ -79,7 +79,7 @@ class AdderTraining:
     def measure(self, pairs: Integers) -> None:
         """Add a point to the curve. An answer is right if every one of its tokens is."""
         ids, in_answer = map(torch.from_numpy, self._notation.rows(pairs))
-        logits = self.network(ids[:, :-1])[0][in_answer[:, 1:]] @ self.network.embedding.T
+        logits = self.network(ids[:, :-1])[in_answer[:, 1:]] @ self.network.embedding.T
         wanted = ids[in_answer]
         wrong = len(in_answer.nonzero()[:, 0][logits.argmax(-1) != wanted].unique())
         nats = functional.cross_entropy(logits, wanted, reduction="sum").item()

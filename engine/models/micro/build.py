@@ -21,6 +21,7 @@ from ...files.corpus import corpus_files, read_documents
 from ...progress import Progress, ignore_progress
 from ...tokenizers.byte_level import build_tokenizer, count_pre_tokens
 from ...tokenizers.merge_counts import write_merge_counts
+from ..base import TrainingStatistics
 from . import folder
 from .card import model_card
 from .config import Recipe, Shape
@@ -175,7 +176,7 @@ def _write_model(
 ) -> None:
     shape, snapshots = training.network.shape, training.snapshots
     weights = {name: array.numpy() for name, array in training.network.state_dict().items()}
-    statistics = folder.TrainingStatistics(
+    statistics = TrainingStatistics(
         counts=training.counts,
         after_space=np.bincount(ids[1:][ids[:-1] == ord(" ")], minlength=shape.vocab_size),
         steps=np.array([snapshot["step"] for snapshot in snapshots]),

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from safetensors.numpy import load_file
 
 from ...errors import TokenglassError
 from ...tokenizers import merge_counts
+from ..base import TrainingStatistics
 from .config import Shape
 
 FORMAT = "tokenglass-model"
@@ -25,18 +25,6 @@ STATISTICS = "statistics.safetensors"
 RECORD = "training.json"
 CARD = "README.md"
 FILES = {CONFIG, WEIGHTS, STATISTICS, RECORD, CARD, "tokenizer.json", merge_counts.FILE_NAME}
-
-
-@dataclass(frozen=True)
-class TrainingStatistics:
-    """What training saw. Arrays are indexed by token id, after any index for the snapshot."""
-
-    counts: NDArray[np.int64]
-    after_space: NDArray[np.int64]
-    steps: NDArray[np.int64]
-    similarity: NDArray[np.float32]
-    rare_similarity: NDArray[np.float32]
-    frequent_similarity: NDArray[np.float32]
 
 
 @contextmanager

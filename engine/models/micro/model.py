@@ -7,7 +7,7 @@ from typing import Any
 
 from ...errors import TokenglassError
 from ...tokenizers.base import Tokenizer
-from ..base import Floats, Model
+from ..base import Floats, Model, TrainingStatistics
 from . import folder
 from .numpy_network import NumpyNetwork
 
@@ -28,7 +28,7 @@ class Micro(Model):
             self._network = NumpyNetwork(shape, weights)
 
     @cached_property
-    def statistics(self) -> folder.TrainingStatistics:
+    def statistics(self) -> TrainingStatistics:
         return folder.read_statistics(self._path, self.shape)
 
     @cached_property

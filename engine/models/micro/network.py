@@ -6,9 +6,6 @@ from torch.nn import functional
 
 from .config import Shape
 
-# One (keys, values) pair for each layer, each [batch, heads, positions, head width].
-KeyValues = list[tuple[Tensor, Tensor]]
-
 
 def _normalise(rows: Tensor) -> Tensor:
     return rows * torch.rsqrt(rows.square().mean(-1, keepdim=True) + 1e-6)
@@ -32,23 +29,14 @@ class _Block(nn.Module):
         nn.init.zeros_(self.attention_out.weight)
         nn.init.zeros_(self.mlp_out.weight)
 
-    def forward(
-        self, stream: Tensor, turns: Tensor, past: tuple[Tensor, Tensor] | None
-    ) -> tuple[Tensor, tuple[Tensor, Tensor]]:
+    def forward(self, stream: Tensor, turns: Tensor) -> Tensor:
         projected = self.attention_in(_normalise(stream)).unflatten(-1, (3, self.heads, -1))
         queries, keys, values = (part.transpose(1, 2) for part in projected.unbind(2))
         queries, keys = _rotate(_normalise(queries), turns), _rotate(_normalise(keys), turns)
-        visible = None
-        if past is not None:
-            keys, values = torch.cat((past[0], keys), 2), torch.cat((past[1], values), 2)
-            visible = torch.ones(queries.shape[2], keys.shape[2], dtype=torch.bool)
-            visible = visible.tril(past[0].shape[2])
-        attended = functional.scaled_dot_product_attention(
-            queries, keys, values, attn_mask=visible, is_causal=past is None
-        )
+        attended = functional.scaled_dot_product_attention(queries, keys, values, is_causal=True)
         stream = stream + self.attention_out(attended.transpose(1, 2).flatten(2))
         active = functional.relu(self.mlp_in(_normalise(stream)))
-        return stream + self.mlp_out(active * active), (keys, values)
+        return stream + self.mlp_out(active * active)
 
 
 class Network(nn.Module):
@@ -63,13 +51,9 @@ class Network(nn.Module):
         angles = torch.outer(torch.arange(shape.context), speeds)
         self._turns = torch.polar(torch.ones_like(angles), angles)
 
-    def forward(self, ids: Tensor, past: KeyValues | None = None) -> tuple[Tensor, KeyValues]:
+    def forward(self, ids: Tensor) -> Tensor:
         """Final states for [batch, positions] ids. Logits are these times the embedding."""
-        start = past[0][0].shape[2] if past else 0
-        turns = self._turns[start : start + ids.shape[1]]
         stream = _normalise(functional.embedding(ids, self.embedding))
-        kept = []
-        for layer, block in enumerate(self.blocks):
-            stream, key_values = block(stream, turns, past[layer] if past else None)
-            kept.append(key_values)
-        return _normalise(stream) * self.output_gain, kept
+        for block in self.blocks:
+            stream = block(stream, self._turns[: ids.shape[1]])
+        return _normalise(stream) * self.output_gain

@@ -26,7 +26,7 @@ def snapshot_steps(steps: int) -> list[int]:
 
 def backpropagate(network: Network, rows: Tensor) -> float:
     """Add the gradient of the mean cross-entropy of each row's next tokens; return that loss."""
-    states, _ = network(rows[:, :-1])
+    states = network(rows[:, :-1])
     targets = rows[:, 1:].reshape(-1, 1)
     embedding = network.embedding.detach()
     embedding_gradient = torch.zeros_like(embedding)
@@ -52,7 +52,7 @@ def total_bits(network: Network, ids: list[int]) -> float:
     nats = 0.0
     for start in range(0, len(ids) - 1, network.shape.context):
         window = torch.tensor(ids[start : start + network.shape.context + 1])
-        logits = network(window[None, :-1])[0][0] @ network.embedding.T
+        logits = network(window[None, :-1])[0] @ network.embedding.T
         nats += torch.nn.functional.cross_entropy(logits, window[1:], reduction="sum").item()
     return nats / float(np.log(2))
 
