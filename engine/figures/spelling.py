@@ -138,7 +138,7 @@ def _letters(word: Spelling, *, seen: bool = True) -> Part:
             if letter == " " and at < len(part.letters):
                 space += label  # a space shares the column of the letter that it leads
             else:
-                cells.append(grid.cell(len(cells), space + label, mark=marked))
+                cells.append(grid.cell(len(cells), space + label, mark=marked > 0))
                 space = ""
         if part.ids:
             spans.append((first, len(cells) - 1, part.ids))
