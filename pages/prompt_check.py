@@ -1,7 +1,9 @@
+import zlib
+
 import streamlit as st
 
 from engine.analysis.class_labels import check_labels
-from engine.analysis.traps import find_traps
+from engine.analysis.traps import Fix, check_prompt
 from engine.figures import parts
 from engine.figures.prompt_check import labels_picture, traps_picture
 from engine.models.base import Model
@@ -19,6 +21,7 @@ from pages.widgets.model_picker import (
 )
 
 REVIEW = "Review: What a waste of two hours.\nSentiment:"
+EXAMPLE = f"{REVIEW} "
 LABELS = "positive, negative"
 PRESETS: dict[str, str | Changes] = {
     "Sentiment": {"text": REVIEW, "labels": LABELS},
@@ -29,22 +32,33 @@ PRESETS: dict[str, str | Changes] = {
 }
 
 
+def as_steps(fix: Fix) -> list[tuple[int, int, str]]:
+    """Characters to keep, characters to drop, and text to add: shorter to send than places."""
+    ends = [0, *(end for _, end, _ in fix.edits)]
+    pairs = zip(ends, fix.edits, strict=False)
+    return [(start - reached, end - start, new) for reached, (start, end, new) in pairs]
+
+
 def show_traps(model: Model, text: str, start: bool) -> None:
-    traps = find_traps(model, text, start=start)
+    checked = check_prompt(model, text, start=start)
+    traps = checked.traps
     kinds = ", ".join(dict.fromkeys(trap.kind.lower() for trap in traps))
     if traps:
         found = parts.strong(parts.counted(len(traps), "trap"))
         show.answer("This prompt has ", found, f": {kinds}.")
     else:
         show.answer(parts.strong("No trap found"), "." if text else ": type or paste a prompt.")
-    show.picture("traps", traps_picture(model, text, traps))
+    show.picture("traps", traps_picture(model, checked))
+    # A fix is for this text alone, and the browser may have another by the time of the click.
+    made_for = {"length": len(text.encode("utf-16-le")) // 2, "crc": zlib.crc32(text.encode())}
     for number, trap in enumerate(traps, 1):
         times = f" ({len(trap.spans):,} times)" if len(trap.spans) > 1 else ""
         with st.container(horizontal=True, vertical_alignment="center"):
             show.say(parts.strong(f"{number}. {trap.kind}{times}."), " ", trap.explanation)
             with st.container(width="content"), controls(f"fix-{number}") as row:
                 for fix in trap.fixes:
-                    row.button(fix.action, {"text": fix.text}, primary=fix is trap.fixes[0])
+                    options = {"steps": as_steps(fix), "primary": fix is trap.fixes[0]}
+                    row.add("edit", "text", fix.action, default=EXAMPLE, **made_for, **options)
 
 
 def show_labels(model: Model, text: str, labels: str, start: bool) -> None:
@@ -61,7 +75,7 @@ def show_labels(model: Model, text: str, labels: str, start: bool) -> None:
     note_on_prompt(model, check.prompt, start)
 
 
-with text_box(f"{REVIEW} ", PRESETS) as row:
+with text_box(EXAMPLE, PRESETS) as row:
     name = model_picker(row, recorded=True)
 text = box_text()
 
@@ -93,7 +107,8 @@ word with. A word counts as cut when the healed model is at least 80% sure that 
 **Invisible** and **look-alike** characters come with pasted text, and break words into rare tokens.
 Joiners inside emoji, and words that are wholly Cyrillic or Greek, are left alone. An
 **under-trained token** is one that micro saw fewer than ten times, or that another model cannot
-repeat. Nothing changes until you press a fix, and Back undoes it.
+repeat. The rare letters of a word are pointed out but never removed. Nothing changes until you
+press a fix, and Back undoes it.
 
 A label's probability is that of all its tokens in turn, straight after the prompt's own tokens.
 `·positive`, `positive` and `·Positive` are different tokens, so a benchmark that scores one of them

@@ -1,9 +1,7 @@
 """A prompt's traps, and its class labels under every spelling."""
 
-from collections.abc import Sequence
-
 from ..analysis.class_labels import LabelCheck
-from ..analysis.traps import Trap
+from ..analysis.traps import CheckedPrompt
 from ..models.base import Model
 from ..tokenizers.labels import label_of
 from . import parts
@@ -15,9 +13,9 @@ from .repeat import probability
 _DRAWN_TOKENS = 120
 
 
-def traps_picture(model: Model, text: str, traps: Sequence[Trap]) -> Picture:
+def traps_picture(model: Model, checked: CheckedPrompt) -> Picture:
     """The prompt's tokens, with those in a trap outlined and numbered."""
-    ids, spans = model.tokenizer.encode_with_spans(text)
+    ids, spans, traps = checked.ids, checked.spans, checked.traps
     first = max(len(ids) - _DRAWN_TOKENS, 0)
     chips = [parts.plain_chip(f"{first:,} more…")] if first else []
     drawn = [[span for span in trap.spans if spans and span[1] > spans[first][0]] for trap in traps]
@@ -33,7 +31,7 @@ def traps_picture(model: Model, text: str, traps: Sequence[Trap]) -> Picture:
     return Picture(
         [f"{model.name} reads this prompt as {parts.counted(len(ids), 'token')}, with {found}"],
         [parts.chips(chips)],
-        footer(tokenizer=model.tokenizer.name, model=model.name, prompt=text),
+        footer(tokenizer=model.tokenizer.name, model=model.name, prompt=checked.text),
         ["number", "trap", "first character", "times", "explanation"],
         [
             (number, trap.kind, trap.spans[0][0] + 1, len(trap.spans), trap.explanation)

@@ -1,18 +1,27 @@
+import re
+from itertools import accumulate
+
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.analysis import traps
 from engine.analysis.class_labels import check_labels
 from engine.analysis.glitch import scan
+from engine.analysis.odd_characters import invisible_characters, look_alikes
 from engine.errors import TokenglassError
 from engine.models.loading import load_model
 from engine.models.micro.forum import USERNAMES
+from engine.tokenizers.clusters import graphemes
+
+
+def find_traps(model, text):
+    return traps.check_prompt(model, text).traps
 
 
 def of_kind(model, text, kind):
-    return [trap for trap in traps.find_traps(model, text) if trap.kind == kind]
+    return [trap for trap in find_traps(model, text) if trap.kind == kind]
 
 
 def test_a_label_has_the_probability_of_all_its_tokens(micro, course):
@@ -65,8 +74,8 @@ def test_unusable_labels_are_refused(micro, labels):
 )
 def test_each_trap_has_its_fix(micro, kind, text, fixed):
     (trap,) = of_kind(micro, text, kind)
-    assert sum(other.spans == trap.spans for other in traps.find_traps(micro, text)) == 1
-    assert trap.fixes[0].text == fixed
+    assert sum(other.spans == trap.spans for other in find_traps(micro, text)) == 1
+    assert trap.fixes[0].applied_to(text) == fixed
     assert not of_kind(micro, fixed, kind)
 
 
@@ -74,24 +83,54 @@ def test_each_trap_has_its_fix(micro, kind, text, fixed):
     "text",
     ["", "A tab\tand\na line.", "👩‍👩‍👧 ❤️ 👍🏽 1️⃣.", "می\u200cخواهم.", "Привет, сор.", "5 μm."],
 )
-def test_honest_text_has_no_odd_characters(micro, text):
-    assert {trap.kind for trap in traps.find_traps(micro, text)} <= {traps.UNDER_TRAINED}
+def test_honest_text_has_no_odd_characters(text):
+    assert not [*invisible_characters(text), *look_alikes(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "fixed"),
+    [
+        ("Family 👩‍👩‍👧 here.", "👩‍👩‍👧", ["Family here."]),
+        ("ok 🦩🦩.", "🦩🦩", ["ok."]),
+        ("one🦩two.", "🦩", ["one two."]),
+        ("किताब.", "किताब", []),
+        ("Привет.", "Привет", []),
+        ("1⁄2.", "⁄", ["1 2."]),
+        ("A tab\there.", "", ["A tab here."]),
+        ("A caक़ke.", "क़", []),
+    ],
+)
+def test_an_under_trained_stretch_is_one_trap_and_its_fix_maims_nothing(
+    micro, text, written, fixed
+):
+    (trap,) = find_traps(micro, text)
+    assert [text[slice(*span)].strip() for span in trap.spans] == [written]
+    assert [fix.applied_to(text) for fix in trap.fixes] == fixed
+
+
+def test_a_fix_of_a_long_prompt_holds_only_its_edits(micro):
+    text = "it’s " + "the cat sat. " * 20_000 + "🦩."
+    assert [[fix.edits[0][2] for fix in trap.fixes] for trap in find_traps(micro, text)] == [
+        ["'"],
+        [""],
+    ]
 
 
 def test_a_cut_word_is_finished_or_removed(micro):
-    (trap,) = of_kind(micro, "I saw him yesterda", traps.CUT_WORD)
-    assert [fix.text for fix in trap.fixes] == ["I saw him yesterday", "I saw him"]
-    assert not traps.find_traps(micro, "I saw him yesterday")
+    text = "I saw him yesterda"
+    (trap,) = of_kind(micro, text, traps.CUT_WORD)
+    assert [fix.applied_to(text) for fix in trap.fixes] == ["I saw him yesterday", "I saw him"]
+    assert not find_traps(micro, "I saw him yesterday")
 
 
 def test_an_under_trained_token_is_broken_up_everywhere(micro):
     text = f"Ask {USERNAMES[0]}, yes {USERNAMES[0]}."
-    (trap,) = traps.find_traps(micro, text)
+    (trap,) = find_traps(micro, text)
     assert [text[slice(*span)] for span in trap.spans] == [f" {USERNAMES[0]}"] * 2
-    apart, removed = trap.fixes
-    assert apart.text.replace(" ", "") == text.replace(" ", "")
-    assert removed.text == "Ask, yes."
-    assert not traps.find_traps(micro, apart.text)
+    apart, removed = (fix.applied_to(text) for fix in trap.fixes)
+    assert apart.replace(" ", "") == text.replace(" ", "")
+    assert removed == "Ask, yes."
+    assert not find_traps(micro, apart)
 
 
 def test_a_model_without_counts_is_checked_by_its_scores(tiny_transformer):
@@ -101,10 +140,19 @@ def test_a_model_without_counts_is_checked_by_its_scores(tiny_transformer):
     assert "count" not in trap.explanation
 
 
-@settings(max_examples=15)
-@given(text=st.text(max_size=12))
-def test_a_fix_changes_nothing_before_its_trap(micro, text):
-    for trap in traps.find_traps(micro, text):
+PIECES = [*"ab .\t\n\u200b\u0301’я🦩", "👩‍👩‍👧", "कि", f" {USERNAMES[0]}"]
+
+
+@given(text=st.lists(st.sampled_from(PIECES), max_size=8).map("".join) | st.text(max_size=8))
+def test_a_fix_changes_only_its_trap_and_cuts_no_grapheme(micro, text):
+    text += "."
+    edges = set(accumulate(map(len, graphemes(text)), initial=0))
+    for trap in find_traps(micro, text):
+        places = [0, *(at for span in trap.spans for at in span), len(text)]
+        assert places == sorted(places)
+        assert trap.kind != traps.UNDER_TRAINED or edges >= set(places)
+        kept = (re.escape(text[a:b]) for a, b in zip(places[::2], places[1::2], strict=True))
+        pattern = re.compile(".*".join(kept), re.DOTALL)
         for fix in trap.fixes:
-            assert fix.text != text
-            assert fix.text.startswith(text[: trap.spans[0][0]].rstrip(" "))
+            assert fix.applied_to(text) != text
+            assert pattern.fullmatch(fix.applied_to(text))

@@ -1,5 +1,8 @@
+import re
+
 from playwright.sync_api import expect
 
+from engine import limits
 from engine.analysis.class_labels import check_labels
 from engine.figures.repeat import probability
 
@@ -16,9 +19,42 @@ def test_each_fix_is_one_click_and_back_undoes_it(visit):
     expect(page.box).to_have_value("Your pay is\u200b due.")
 
 
+def test_a_fix_never_overwrites_newer_typing(visit):
+    page = visit("prompt-check", text="🦩 it’s ok")
+    # In one task, so that Python has no time to answer. The length stays the same.
+    was_off = page.app.get_by_role("button", name="Use the plain form").evaluate(
+        """(fix, box) => {
+            box.value = "🦩 he’d go";
+            box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+            fix.dispatchEvent(new MouseEvent("click"));
+            return fix.disabled;
+        }""",
+        page.box.element_handle(),
+    )
+    assert was_off
+    expect(page.ready().box).to_have_value("🦩 he’d go")
+    expect(page.press("Use the plain form").box).to_have_value("🦩 he'd go")
+
+
+def test_the_longest_prompt_is_fixed_everywhere(visit):
+    line = "it’s" + " the cat sat" * 8 + ".\n"
+    text = (line * 10_000)[: limits.TEXT_CHARACTERS - 1] + "."
+    page = visit("prompt-check")
+    page.box.evaluate(
+        """(box, text) => {
+            box.value = text;
+            box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+        }""",
+        text,
+    )
+    page.app.get_by_role("button", name="Use the plain form").click(timeout=90_000)
+    assert page.box.input_value() == text.replace("’", "'")
+
+
 def test_the_presets_show_their_traps(visit):
     page = visit("prompt-check")
     expect(page.answer).to_contain_text("trailing whitespace")
+    expect(page.press("Remove it").box).to_have_value(re.compile("Sentiment:$"))
     expect(page.press("Odd names").answer).to_contain_text("under-trained token")
     expect(page.press("Break it up").answer).to_contain_text("No trap found")
     expect(page.press("A cut word").answer).to_contain_text("cut word")

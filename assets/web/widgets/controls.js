@@ -41,6 +41,34 @@ const labelled = (spec, ...children) =>
     ...children,
   );
 
+let summed = { text: "", crc: 0 };
+
+/** Of the UTF-8, as zlib gives it. Every fix asks about the same text. @param {string} text */
+function crc32(text) {
+  if (text === summed.text) return summed.crc;
+  let crc = -1;
+  for (const byte of new TextEncoder().encode(text)) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (0xedb88320 & -(crc & 1));
+  }
+  summed = { text, crc: ~crc >>> 0 };
+  return summed.crc;
+}
+
+/**
+ * @param {string} text
+ * @param {[number, number, string][]} steps Code points to keep, code points to drop, text to add.
+ */
+function edited(text, steps) {
+  const characters = [...text];
+  let [result, reached] = ["", 0];
+  for (const [keep, drop, add] of steps) {
+    result += characters.slice(reached, reached + keep).join("") + add;
+    reached += keep + drop;
+  }
+  return result + characters.slice(reached).join("");
+}
+
 /** @type {Record<string, (spec: any) => Control>} */
 const MAKERS = {
   choice(spec) {
@@ -140,6 +168,18 @@ const MAKERS = {
       }),
       show() {},
     };
+  },
+
+  /** A button that edits one text, known by its length and checksum, and is off for any other. */
+  edit(spec) {
+    const fits = () => read(spec).length === spec.length && crc32(read(spec)) === spec.crc;
+    const press = () => {
+      if (fits()) set({ [spec.name]: edited(read(spec), spec.steps) }, { push: true });
+    };
+    const element = button(spec.label, press, {
+      class: `tg-button ${spec.primary ? "tg-primary" : ""}`,
+    });
+    return { element, show: () => element.toggleAttribute("disabled", !fits()) };
   },
 };
 
