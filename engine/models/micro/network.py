@@ -36,8 +36,8 @@ class _Block(nn.Module):
         attended = functional.scaled_dot_product_attention(queries, keys, values, is_causal=True)
         stream = stream + self.attention_out(attended.transpose(1, 2).flatten(2))
         active = functional.relu(self.mlp_in(_normalise(stream)))
-        added: Tensor = self.mlp_out(active * active)
-        return stream + added
+        result: Tensor = stream + self.mlp_out(active * active)
+        return result
 
 
 class Network(nn.Module):
