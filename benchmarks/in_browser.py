@@ -93,12 +93,16 @@ def typing() -> Iterator[Row]:
 
 def prediction() -> Iterator[Row]:
     """Both pages wait for the same pause of 80 ms, which is taken off."""
-    ready = "'ready' in document.documentElement.dataset"
+    # The footer quotes the prompt, and until the page is current its results are dimmed.
+    ready = (
+        "document.querySelector('.tg-footer').textContent.match(/“(.*)”/)[1].length >= LENGTH - 1"
+        " && !('stale' in document.documentElement.dataset)"
+    )
     drawn = "document.querySelector('.gtitle')?.textContent.startsWith('LENGTH ')"
     with chromium() as browser, our_server() as ours, baseline_server("bar_chart") as plain:
         medians = []
         for url, is_shown in ((f"{ours.url}/trailing-space", ready), (plain.url, drawn)):
-            page, seconds = _type(browser, url, sample_text(60), is_shown, 200)
+            page, seconds = _type(browser, url, sample_text(25), is_shown, 200)
             page.close()
             medians.append(statistics.median(seconds) - 0.08)
     yield Row(

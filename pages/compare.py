@@ -1,13 +1,16 @@
 from engine import limits
-from engine.analysis.compare import read
+from engine.analysis.compare import Reading, read
 from engine.analysis.merging import excerpt
 from engine.errors import TokenglassError
 from engine.figures.compare import compare_picture
 from engine.figures.parts import counted, strong
+from engine.tokenizers.base import Tokenizer
 from engine.tokenizers.baselines import single_characters, whole_words
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
 from pages.widgets import show
 from pages.widgets.controls import box_text, controls, text_box
+from pages.widgets.jobs import is_long
+from pages.widgets.remembered import remembered
 from pages.widgets.tokenizer_picker import open_tokenizer, tokenizer_menu
 
 EXAMPLE = "The unflappable flamingo ate 1,234 shrimps."
@@ -31,6 +34,18 @@ with controls("tokenizers") as row:
 
 text = box_text()
 drawn = excerpt(text, limits.COMPARED_CHARACTERS)
+
+
+def reading_of(key: str, tokenizer: Tokenizer | None) -> Reading:
+    """With no tokeniser, single characters: their vocabulary is made from the text."""
+    return remembered(
+        f"reading{key}",
+        (tokenizer, text),
+        lambda progress: read(tokenizer or single_characters(text), text, drawn, progress=progress),
+        heavy=is_long(text),
+    )
+
+
 if len(names) > limits.COMPARED_TOKENIZERS:
     show.problem(
         f"Only the first {limits.COMPARED_TOKENIZERS} tokenisers of this link are compared."
@@ -38,10 +53,9 @@ if len(names) > limits.COMPARED_TOKENIZERS:
 readings = []
 for name in dict.fromkeys(names[: limits.COMPARED_TOKENIZERS]):
     with show.guarded():
-        readings.append(read(open_tokenizer(name), text, drawn))
-simple = [whole_words()] if with_words else []
-simple += [single_characters(text)] if with_characters else []
-baselines = [read(tokenizer, text, drawn) for tokenizer in simple]
+        readings.append(reading_of(f":{name}", open_tokenizer(name)))
+baselines = [reading_of("-words", whole_words())] if with_words else []
+baselines += [reading_of("-characters", None)] if with_characters else []
 
 every = sorted(readings + baselines, key=lambda reading: reading.count)
 if not every:

@@ -1,12 +1,8 @@
-from engine import limits
 from engine.analysis import cost
-from engine.analysis.merging import excerpt
 from engine.figures import parts
-from engine.figures.cost import distribution_picture, groups_picture, spending_picture
-from engine.figures.picture import footer
+from pages.sections.cost_files import measure_text, measure_uploads
 from pages.widgets import show
 from pages.widgets.controls import box_text, controls, text_box
-from pages.widgets.cost_files import Measured, measure_uploads
 from pages.widgets.tokenizer_picker import open_tokenizer, tokenizer_picker
 
 EXAMPLE = (
@@ -32,12 +28,8 @@ with controls("prices") as row:
     calls = row.number("calls", "Calls", 1, 1, 10**12)
 
 tokenizer = open_tokenizer(name)
-if source == "files":
-    measured = measure_uploads(tokenizer)
-else:
-    measured = Measured([box_text()], cost.measure(tokenizer, [box_text()]), [])
-(whole,) = cost.by_group(measured.sizes, [""] * len(measured.sizes))
-size = whole.size
+measured = measure_uploads(tokenizer) if source == "files" else measure_text(tokenizer, box_text())
+whole, size = measured.whole, measured.whole.size
 
 if not size.characters:
     show.answer("There is no text, so there are 0 tokens. Type something, or try a preset.")
@@ -65,18 +57,10 @@ show.content(
     )
 )
 
-credit = footer(tokenizer=tokenizer.name, source=measured.source)
-if measured.has_rows:
-    show.picture("distribution", distribution_picture(measured.sizes, whole, credit))
-if measured.groups:
-    show.picture("groups", groups_picture(cost.by_group(measured.sizes, measured.groups), credit))
-if not measured.has_rows and size.tokens:
-    longest = max(measured.texts, key=len)
-    text = excerpt(longest, limits.ITEMISED_CHARACTERS)
-    show.picture("spending", spending_picture(tokenizer, cost.spending(tokenizer, text), text))
-    if len(text) < size.characters:
-        part = "the longest file" if whole.rows > 1 else "the text"
-        show.note(f"Lines and words come from the first {len(text):,} characters of {part}.")
+for key, picture in measured.pictures.items():
+    show.picture(key, picture)
+if measured.note:
+    show.note(measured.note)
 
 show.explain(
     "How is this counted?",

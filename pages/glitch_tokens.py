@@ -35,7 +35,7 @@ if model:
         selected = row.view.token()
     chosen = selected if selected is not None and model.tokenizer.has(selected) else None
     prompt = model.prompt(text) if text else None
-    typed = prompt.ids[prompt.has_start :] if prompt else ()
+    typed = prompt if prompt and prompt.ids[prompt.has_start :] else None
     overview = glitch_overview.by_count if model.statistics else glitch_overview.by_score
     overview(model, typed, chosen)
     if selected is not None:

@@ -14,9 +14,9 @@ from engine.files.parallel import (
     shipped_passage,
 )
 from engine.tokenizers.base import Tokenizer
+from pages.sections.parallel_text import measured, own_text, upload_box
 from pages.widgets import show
 from pages.widgets.controls import controls, text_box
-from pages.widgets.parallel_text import measured, own_text, upload_box
 from pages.widgets.tokenizer_picker import open_tokenizer, tokenizer_menu
 from pages.widgets.view import current_view
 

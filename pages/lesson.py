@@ -4,7 +4,7 @@ from engine.figures.parts import counted, strong
 from engine.lesson.answers import Answered, answer
 from engine.lesson.files import GLOSSARY, QUIZ, Lesson, Step, read_lesson
 from engine.lesson.views import VIEWS
-from pages.widgets import lesson_text as blocks
+from pages.sections import lesson_text as blocks
 from pages.widgets import show
 from pages.widgets.controls import box_text, text_box
 from pages.widgets.view import current_view

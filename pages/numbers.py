@@ -11,6 +11,7 @@ from engine.tokenizers.loading import load_tokenizer, needs_download
 from pages.server.access import TOKENIZER, is_allowed
 from pages.widgets import show
 from pages.widgets.controls import box_text, controls, text_box
+from pages.widgets.jobs import is_long, job
 from pages.widgets.tokenizer_picker import open_tokenizer, tokenizer_picker
 
 EXAMPLE = next(iter(NUMBER_PRESETS.values()))
@@ -50,7 +51,8 @@ with text_box(EXAMPLE, NUMBER_PRESETS, rows=3) as row:
 
 with show.section("cuts"):
     chosen = open_tokenizer(name)
-    show_cuts(chosen, box_text())
+    with job(is_long(box_text()), box_text()):
+        show_cuts(chosen, box_text())
     show.heading("Every number up to 9,999")
     show.picture("map", map_picture(chosen))
 

@@ -11,6 +11,7 @@ from engine.models.micro.forum import USERNAMES
 from pages.sections.boundary import recorded_cut_words, recorded_spaces
 from pages.widgets import show
 from pages.widgets.controls import Changes, box_text, controls, text_box
+from pages.widgets.jobs import heavy_job, is_long, model_job
 from pages.widgets.model_picker import (
     is_recorded_only,
     model_picker,
@@ -19,6 +20,7 @@ from pages.widgets.model_picker import (
     open_model,
     start_switch,
 )
+from pages.widgets.remembered import remembered_from
 
 REVIEW = "Review: What a waste of two hours.\nSentiment:"
 EXAMPLE = f"{REVIEW} "
@@ -40,7 +42,12 @@ def as_steps(fix: Fix) -> list[tuple[int, int, str]]:
 
 
 def show_traps(model: Model, text: str, start: bool) -> None:
-    checked = check_prompt(model, text, start=start)
+    checked = remembered_from(
+        heavy_job("traps", text) if is_long(text) else model_job([model], text),
+        "traps",
+        (id(model), model.name, text, start),
+        lambda progress: check_prompt(model, text, start=start, progress=progress),
+    )
     traps = checked.traps
     kinds = ", ".join(dict.fromkeys(trap.kind.lower() for trap in traps))
     if traps:
@@ -62,7 +69,8 @@ def show_traps(model: Model, text: str, start: bool) -> None:
 
 
 def show_labels(model: Model, text: str, labels: str, start: bool) -> None:
-    check = check_labels(model, text, labels.split(","), start=start)
+    with model_job([model], text) as progress:
+        check = check_labels(model, text, labels.split(","), start=start, progress=progress)
     show.picture("labels", labels_picture(model, check, text))
     if check.dissenting:
         expected = [[parts.plain_chip(one.replace(" ", "·")), " "] for one in check.natural.texts]

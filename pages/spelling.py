@@ -23,10 +23,10 @@ from engine.models.catalogue import DEFAULT_MODEL, MODELS
 from pages.server.access import MODEL, is_allowed
 from pages.widgets import show
 from pages.widgets.controls import box_text, controls, text_box
-from pages.widgets.jobs import heavy_job
+from pages.widgets.jobs import job, model_job
 from pages.widgets.model_picker import model_picker, open_model, start_switch
+from pages.widgets.remembered import remembered_from
 from pages.widgets.tokenizer_picker import open_tokenizer, tokenizer_picker
-from pages.widgets.uploads import remembered
 from pages.widgets.view import current_view
 
 EXAMPLE = next(iter(SPELLING_PRESETS.values()))
@@ -57,8 +57,12 @@ def show_answers(name: str, model: Model | None, kind: str, words: list[str], le
     if questions and model:
         with controls("start") as row:
             start = start_switch(row, model)
-        inputs = (id(model), name, start, *questions)
-        said = remembered("spelling", inputs, lambda: ask(model, questions, start=start))
+        said = remembered_from(
+            model_job([model]),
+            "spelling",
+            (id(model), name, start, *questions),
+            lambda progress: ask(model, questions, start=start, progress=progress),
+        )
         answers = dict(zip(questions, said, strict=True))
         show.picture("answers", answers_picture(name, answers, recorded=False))
     elif questions and recorded and set(questions) <= set(recorded.answers):
@@ -79,8 +83,8 @@ def open_probe(name: str, model: Model | None) -> Probe | None:
     if model and name == DEFAULT_MODEL:
         return fit_probe(model)
     if model and view.get("_probe") == name:
-        with heavy_job("probe", name):
-            return fit_probe(model)
+        with job(not fit_probe.is_ready(model), "probe", name) as progress:
+            return fit_probe(model, progress=progress)
     if recorded := recorded_probe(name):
         show.note(f"This recorded run has guesses for a sample of {len(recorded.texts)} tokens.")
     if model:

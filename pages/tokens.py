@@ -1,9 +1,9 @@
 from engine.models.loading import load_model
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
+from pages.sections.inspection import inspection_views
 from pages.widgets import show
 from pages.widgets.bridge import mount
 from pages.widgets.controls import text_box
-from pages.widgets.inspection import inspection_views
 from pages.widgets.token_view import selected_card, token_view
 from pages.widgets.tokenizer_picker import open_tokenizer, tokenizer_picker
 from pages.widgets.view import current_view

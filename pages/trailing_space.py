@@ -4,6 +4,7 @@ from engine.models.catalogue import DEFAULT_MODEL, MODELS
 from pages.sections import boundary
 from pages.widgets import show
 from pages.widgets.controls import Changes, box_text, controls, text_box
+from pages.widgets.jobs import model_job
 from pages.widgets.model_picker import (
     is_recorded_only,
     model_picker,
@@ -47,22 +48,25 @@ if view == "prompts":
 
 with show.guarded():
     if recorded_only or (view == "models" and is_recorded_only(other_name)):
-        name, recorded_only = name if recorded_only else other_name, True
-        note_recorded_only(name)
+        name = name if recorded_only else other_name
+        note_recorded_only(name, beside=not recorded_only)
+        recorded_only = True
     else:
         model = open_model(name)
         other = open_model(other_name) if view == "models" else None
         with options.container(width="content"), controls("start") as row:
             start = start_switch(row, model)
             other_start = other is not None and start_switch(row, other, "other_start")
-        if other:
-            boundary.two_models((model, other), text, (start, other_start))
-        elif view == "prompts":
-            boundary.two_prompts(model, (text, other_text), start)
-        elif view == "cut":
-            boundary.cut_word(model, text, start)
-        else:
-            boundary.one_space(model, text, start)
+        texts = (text, other_text) if view == "prompts" else (text,)
+        with model_job([model, other or model], *texts) as progress:
+            if other:
+                boundary.two_models((model, other), text, (start, other_start))
+            elif view == "prompts":
+                boundary.two_prompts(model, (text, other_text), start)
+            elif view == "cut":
+                boundary.cut_word(model, text, start, progress)
+            else:
+                boundary.one_space(model, text, start)
 
 show.heading("One prompt is an anecdote")
 with show.guarded():

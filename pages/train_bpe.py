@@ -1,15 +1,19 @@
+from collections.abc import Hashable
+from functools import partial
+
 import streamlit as st
 
 from engine import limits
-from engine.analysis.learning import WATCHED_MERGES, Learning, learn
+from engine.analysis.learning import WATCHED_MERGES, learn
 from engine.figures.learning import learning_picture, shrinking_picture
 from engine.figures.parts import counted, strong
 from engine.files.corpus import read_corpus_file
 from pages.widgets import show
 from pages.widgets.controls import Changes, box_text, controls, text_box
-from pages.widgets.jobs import job_for
+from pages.widgets.jobs import is_long
+from pages.widgets.remembered import remembered
 from pages.widgets.tokenizer_picker import TRAINED, own_tokenizers
-from pages.widgets.uploads import remembered, uploaded_files
+from pages.widgets.uploads import identity, read_uploads, uploaded_files
 
 EXAMPLE = (
     "The slow snail is slower than the slowest worm, and the new snail is the newest. "
@@ -30,14 +34,8 @@ with text_box(EXAMPLE, PRESETS) as row:
 
 if source == "files":
     files, encoding = uploaded_files("A corpus: .txt, .jsonl or .jsonl.gz")
-    inputs: object = (tuple(file.file_id for file in files), encoding)
-    read = remembered(
-        "corpus",
-        str(inputs),
-        lambda: [
-            read_corpus_file(f.name, f.getvalue(), encoding, limits.UPLOAD_BYTES) for f in files
-        ],
-    )
+    inputs: Hashable = identity(files, encoding)
+    read = read_uploads(files, encoding, partial(read_corpus_file, limit=limits.UPLOAD_BYTES))
     documents = [document for corpus in read for document in corpus.documents]
     for file, corpus in zip(files, read, strict=True):
         show.note(f"{file.name}: read as {corpus.how_read}.")
@@ -48,13 +46,12 @@ if not documents:
     show.answer("There is no text to learn from. Type some, or try a preset.")
     raise show.Waiting
 
-
-def train() -> Learning:
-    with job_for(sum(map(len, documents)), inputs, wanted) as progress:
-        return learn(documents, wanted, name=TRAINED, progress=progress)
-
-
-learning = remembered("learning", (str(inputs), wanted), train)
+learning = remembered(
+    "learning",
+    (inputs, wanted),
+    lambda progress: learn(documents, wanted, name=TRAINED, progress=progress),
+    heavy=is_long(*documents),
+)
 own_tokenizers()[TRAINED] = learning.tokenizer
 merges = counted(len(learning.merges), "merge")
 show.answer(

@@ -108,7 +108,7 @@ def test_one_long_word_in_a_code_page():
 def test_very_many_columns():
     names = [f"c{at}" for at in range(200_000)]
     data = f"{','.join(names)}\n{'a,' * (len(names) - 1)}most".encode()
-    assert read_table("f.csv", data).wordiest_column() == names[-1]
+    assert read_table("f.csv", data).wordiest_column == names[-1]
     with pytest.raises(TokenglassError, match="At most"):
         parallel_from_file("f.csv", data)
     with pytest.raises(TokenglassError, match="At most"):

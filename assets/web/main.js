@@ -55,6 +55,11 @@ export function mount({ data, parentElement, setStateValue }) {
     }
     if (widget.json === json) return;
     widget.json = json;
-    await widget.update(JSON.parse(json), (state) => setStateValue("view", state));
+    try {
+      await widget.update(JSON.parse(json), (state) => setStateValue("view", state));
+    } catch (error) {
+      widget.json = ""; // a fetch failed, perhaps: the next rerun tries again
+      throw error;
+    }
   });
 }

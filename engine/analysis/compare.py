@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+from ..progress import Progress, ignore_progress
 from ..tokenizers.base import Tokenizer
 from ..tokenizers.clusters import Cluster, clusters_of
 
@@ -23,17 +24,26 @@ class Reading:
         return list(accumulate(len(cluster.text) for cluster in self.clusters))
 
 
-def read(tokenizer: Tokenizer, text: str, drawn: str, *, special: bool = False) -> Reading:
+def read(
+    tokenizer: Tokenizer,
+    text: str,
+    drawn: str,
+    *,
+    special: bool = False,
+    progress: Progress = ignore_progress,
+) -> Reading:
     """`drawn` is the start of the text, or all of it."""
-    ids = tokenizer.encode(text, special=special)
-    unknown = 0 if tokenizer.unknown_id is None else ids.count(tokenizer.unknown_id)
+    count = unknown = 0
+    for _, ids in tokenizer.encode_many([text], special=special, progress=progress):
+        count += len(ids)
+        unknown += 0 if tokenizer.unknown_id is None else ids.count(tokenizer.unknown_id)
     clusters: list[Cluster] = []
     for cluster in clusters_of(tokenizer, drawn, special=special):
         # A dropped space joins the next word, or no boundary would ever match one that keeps it.
         if clusters and not clusters[-1].ids and clusters[-1].text == " " and cluster.ids:
             cluster = replace(cluster, text=clusters.pop().text + cluster.text)
         clusters.append(cluster)
-    return Reading(tokenizer, len(ids), unknown, tuple(clusters))
+    return Reading(tokenizer, count, unknown, tuple(clusters))
 
 
 def shared_boundaries(readings: Sequence[Reading]) -> set[int]:

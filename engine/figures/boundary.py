@@ -13,7 +13,7 @@ from ..analysis.boundary import (
 )
 from ..analysis.boundary_trials import SIDES
 from ..models.base import Model, Prompt
-from . import parts, plots
+from . import bars, parts, plots
 from .parts import Part, percent
 from .picture import Picture, footer, quoted
 
@@ -74,10 +74,9 @@ def side_by_side(
     constrained: Prediction | None = None,
 ) -> Picture:
     """The `constrained` side is the one whose next token must start with a space."""
-    bars = [_bars(side, top) for side in sides.values()]
-    plots.share_one_scale(bars)
+    charts = bars.on_one_scale([_chart(side, top) for side in sides.values()])
     columns = []
-    for (heading, side), side_bars in zip(sides.items(), bars, strict=True):
+    for (heading, side), chart in zip(sides.items(), charts, strict=True):
         fed = fed_tokens(side.model, side.prompt)
         if side is constrained:
             fed["chips"].append(parts.plain_chip("·…"))
@@ -89,7 +88,7 @@ def side_by_side(
                 fed,
                 parts.text(f"The next token {must}…", style="legend"),
                 parts.shares(_START_LABELS, side.shares, START_COLOURS),
-                side_bars,
+                chart,
                 parts.text(
                     "Entropy: ", parts.strong(f"{side.entropy_bits:.1f} bits"), style="quiet"
                 ),
@@ -128,8 +127,10 @@ def lone_space_picture(model: Model, lone: LoneSpace) -> Picture:
         drawn = [
             parts.text("The token after a lone space started with…", style="legend"),
             parts.shares(_START_LABELS, lone.shares, START_COLOURS),
-            plots.token_bars(
-                labels, counts, colours, title="Times after a lone space", as_shares=False
+            *bars.on_one_scale(
+                [bars.chart(labels, counts, colours)],
+                title="Times after a lone space",
+                unit=bars.COUNT,
             ),
         ]
     title = (
@@ -146,13 +147,11 @@ def lone_space_picture(model: Model, lone: LoneSpace) -> Picture:
     )
 
 
-def _bars(side: Prediction, top: int) -> Part:
+def _chart(side: Prediction, top: int) -> bars.Chart:
     model = side.model
     ids, probabilities = zip(*side.top(top), strict=True)
-    return plots.token_bars(
+    return bars.chart(
         [model.tokenizer.label(at) for at in ids],
         probabilities,
         [START_COLOURS[start_of(model.tokenizer, at)] for at in ids],
-        title="Probability",
-        label_title="Next token",
     )

@@ -7,7 +7,7 @@ import numpy as np
 from ..analysis.cost import Group, Size, Spending
 from ..tokenizers.base import Tokenizer
 from ..tokenizers.labels import label_of
-from . import parts, plots
+from . import bars, parts, plots
 from .parts import Inline, counted, percent
 from .picture import Picture, footer
 
@@ -40,17 +40,15 @@ def spending_picture(tokenizer: Tokenizer, spent: Spending, text: str) -> Pictur
     columns = [
         [
             parts.text(f"The costliest {noun.lower()}s", style="heading"),
-            plots.token_bars(
-                [label for label, _ in bars],
-                [count for _, count in bars],
-                colour,
+            *bars.on_one_scale(
+                [bars.chart([label for label, _ in rows], [count for _, count in rows], colour)],
                 title="Tokens",
-                as_shares=False,
                 label_title=noun,
+                unit=bars.COUNT,
             ),
         ]
-        for noun, bars, colour in (("Line", lines, plots.BLUE), ("Word", words, plots.ORANGE))
-        if bars
+        for noun, rows, colour in (("Line", lines, plots.BLUE), ("Word", words, plots.ORANGE))
+        if rows
     ]
     title: list[Inline] = ["All the tokens go on white space"]
     if spent.words:

@@ -1,7 +1,6 @@
 """Every token's training count against its similarity to the rows that are never used."""
 
 import base64
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,8 @@ from ..analysis.glitch import CAUSES, causes, groups, scan, training_counts
 from ..analysis.swap import Swap
 from ..models.base import Model
 from ..models.similarity import FREQUENT_FROM, RARE_BELOW
-from . import parts, plots
+from ..shared_cache import kept_on_owner
+from . import bars, parts, plots
 from .boundary import fed_tokens, model_footer
 from .picture import Frame, Picture, footer
 
@@ -36,7 +36,7 @@ _ZERO_COLUMN, _ZERO_WIDTH = -1.0, 1.2
 _SWAP_TOKENS = 5
 
 
-@lru_cache(maxsize=8)
+@kept_on_owner(size=8)
 def glitch_picture(
     model: Model,
     rare_below: int = RARE_BELOW,
@@ -104,33 +104,25 @@ def glitch_picture(
 def swap_picture(model: Model, swaps: dict[str, Swap], text: str) -> Picture:
     """`swaps` maps a description, such as 'Two rare tokens', to its result."""
     tokenizer = model.tokenizer
-    columns, rows = [], []
+    tops, charts, rows = [], [], []
     for name, swap in swaps.items():
         ids = largest(np.maximum(*swap.probabilities), _SWAP_TOKENS)
         labels = [tokenizer.label(at) for at in ids]
-        bars = []
+        series = []
         for token, side, colour in zip(
             swap.tokens, swap.probabilities, plots.PALETTE, strict=False
         ):
-            values = side[list(ids)].tolist()
-            one = plots.token_bars(
-                labels, values, colour, title="Probability", label_title="Next token"
-            )
-            one["data"][0]["name"] = plots.literal(f"after {tokenizer.label(token)}")
-            rows += [
-                (name, tokenizer.label(token), *row) for row in zip(labels, values, strict=True)
-            ]
-            bars.append(one)
-        plots.share_one_scale(bars)
-        both: parts.Part = bars[0] | {"data": [one["data"][0] for one in bars], "height": 17}
-        both["layout"] |= {"showlegend": True}
+            values, inserted = side[list(ids)].tolist(), tokenizer.label(token)
+            series.append(bars.Series(values, colour, f"after {inserted}"))
+            rows += [(name, inserted, *row) for row in zip(labels, values, strict=True)]
+        charts.append(bars.Chart(labels, series))
         first, second = parts.chips_of(tokenizer, swap.tokens)
         distance = parts.stats(
             ("Distance: 0 is the same, 1 nothing shared", f"{swap.distance:.2f}")
         )
         heading = parts.text(f"{name}: ", first, " or ", second, style="heading")
-        columns.append([heading, distance, both])
-    plots.share_one_scale([column[-1] for column in columns])
+        tops.append([heading, distance])
+    columns = [[*top, chart] for top, chart in zip(tops, bars.on_one_scale(charts), strict=True)]
     moves = (f"{name.lower()} by {swap.distance:.2f}" for name, swap in swaps.items())
     prompt = next(iter(swaps.values())).prompt
     return Picture(

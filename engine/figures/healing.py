@@ -3,7 +3,7 @@
 from ..analysis.healing import READINGS, Healing, NextByte
 from ..models.base import Model
 from ..tokenizers.labels import label_of
-from . import parts, plots
+from . import bars, parts, plots
 from .boundary import fed_tokens, model_footer
 from .parts import percent
 from .picture import Picture
@@ -20,20 +20,14 @@ _METHODS = (
 
 def healing_picture(model: Model, healing: Healing, text: str) -> Picture:
     tops = [reading.top(_BYTES_SHOWN) for reading in healing.readings]
-    bars = [
-        plots.token_bars(
-            [byte_label(byte) for byte, _ in top],
-            [p for _, p in top],
-            colour,
-            title="Probability",
-            label_title="Next byte",
-        )
+    charts = [
+        bars.chart([byte_label(byte) for byte, _ in top], [p for _, p in top], colour)
         for top, colour in zip(tops, READING_COLOURS, strict=True)
     ]
-    plots.share_one_scale(bars)
+    drawn = bars.on_one_scale(charts, label_title="Next byte")
     columns = [
-        [parts.text(name, style="heading"), parts.text(method, style="legend"), plot]
-        for name, method, plot in zip(READINGS, _METHODS, bars, strict=True)
+        [parts.text(name, style="heading"), parts.text(method, style="legend"), chart]
+        for name, method, chart in zip(READINGS, _METHODS, drawn, strict=True)
     ]
     coverings = parts.table(
         [f"The likeliest of {healing.covering_count:,} coverings of the prompt's end", "Share"],

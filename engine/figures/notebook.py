@@ -1,12 +1,13 @@
 """Pictures as a notebook wants them: a Plotly figure, a DataFrame, or coloured HTML."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..tokenizers.base import Tokenizer
 from ..tokenizers.clusters import Cluster
-from .parts import Inline, counted
+from .bars import as_plot
+from .parts import Inline, Part, counted
 from .picture import Picture
 from .plots import PALETTE, literal
 
@@ -42,7 +43,7 @@ def figure(picture: Picture) -> "Figure":
     """The picture's plots side by side, under its title and over its footer."""
     from plotly.subplots import make_subplots
 
-    plots = picture.plots()
+    plots = list(_plots_in(picture.parts))
     headings = [literal(plain(heading)) for heading, _ in plots]
     whole = make_subplots(cols=len(plots), subplot_titles=headings, horizontal_spacing=0.18)
     for column, (_, plot) in enumerate(plots, start=1):
@@ -55,6 +56,21 @@ def figure(picture: Picture) -> "Figure":
         whole.update_layout(layout)
     title = {"text": literal(plain(picture.title)), "subtitle": {"text": literal(picture.footer)}}
     return whole.update_layout(title=title, template="plotly_white", margin={"t": 120})
+
+
+def _plots_in(parts: Sequence[Part]) -> Iterator[tuple[Inline, Part]]:
+    """Each plot, with the heading that it stands under."""
+    heading = None
+    for part in parts:
+        if part.get("style") == "heading":
+            heading = part["content"]
+        elif part["type"] == "plot":
+            yield heading, part
+        elif part["type"] == "bars":
+            yield heading, as_plot(part)
+        elif part["type"] == "columns":
+            for column in part["columns"]:
+                yield from _plots_in(column)
 
 
 def coloured(tokenizer: Tokenizer, clusters: Sequence[Cluster], count: int) -> str:

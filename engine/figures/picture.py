@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,8 +32,6 @@ class Picture:
     frames: Sequence[Frame] = ()
     # The page's main picture is the one that the `figure` command saves.
     main: bool = False
-    # Two animations on one page need two parameters.
-    step_parameter: str = "step"
 
     @cached_property
     def json(self) -> str:
@@ -45,7 +43,6 @@ class Picture:
                 "table": {"columns": self.columns, "rows": self.rows},
                 "frames": [{"title": [one.title], "parts": one.parts} for one in self.frames],
                 "main": self.main,
-                "step_parameter": self.step_parameter,
             },
             separators=(",", ":"),
             allow_nan=False,
@@ -54,10 +51,6 @@ class Picture:
     @cached_property
     def packed(self) -> bytes:
         return zlib.compress(self.json.encode(), 3)
-
-    def plots(self) -> list[tuple[Inline, Part]]:
-        """Each plot, with the heading that it stands under."""
-        return list(_plots_in(self.parts))
 
 
 def footer(*, tokenizer: str = "", model: str = "", prompt: str | None = None, **more: str) -> str:
@@ -77,15 +70,3 @@ def quoted(text: str, *, keep_end: bool) -> str:
     shown = " ".join(label_of(word.encode("utf-8", "replace")) for word in words)
     before, after = "·" * shown.startswith(" "), "·" * shown[1:].endswith(" ")
     return f"“{before}{shown.strip(' ')}{after}”"
-
-
-def _plots_in(parts: Sequence[Part]) -> Iterator[tuple[Inline, Part]]:
-    heading = None
-    for part in parts:
-        if part.get("style") == "heading":
-            heading = part["content"]
-        elif part["type"] == "plot":
-            yield heading, part
-        elif part["type"] == "columns":
-            for column in part["columns"]:
-                yield from _plots_in(column)

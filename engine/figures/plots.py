@@ -7,7 +7,7 @@ import html
 from collections.abc import Sequence
 from typing import Any
 
-from .parts import Part, percent
+from .parts import Part
 
 # From the Okabe-Ito palette, which colour-blind readers can tell apart, on light and on dark.
 BLUE, ORANGE, GREEN, PINK, RED, GREY = (
@@ -60,67 +60,18 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
     return {"title": {"text": literal(title)}, "fixedrange": True, **options}
 
 
+def shortened(label: str) -> str:
+    return label[: _LONGEST_TICK - 1] + "…" if len(label) > _LONGEST_TICK else label
+
+
 def label_axis(title: str, labels: Sequence[str], **options: Any) -> dict[str, Any]:
     """Labels at positions 0, 1, 2…, so that equal or numeric-looking ones each keep their place."""
-    short = [
-        label[: _LONGEST_TICK - 1] + "…" if len(label) > _LONGEST_TICK else label
-        for label in labels
-    ]
     return axis(
         title,
         tickvals=list(range(len(labels))),
-        ticktext=[literal(label) for label in short],
+        ticktext=[literal(shortened(label)) for label in labels],
         showgrid=False,
         zeroline=False,
         ticklabelstandoff=4,
         **options,
     )
-
-
-def token_bars(
-    labels: Sequence[str],
-    values: Sequence[float],
-    colours: str | Sequence[str],
-    *,
-    title: str,
-    longest: float | None = None,
-    as_shares: bool = True,
-    label_title: str = "Token",
-) -> Part:
-    """One bar for each token, the first on top. Give several plots one `longest` for one scale."""
-    shown = [percent(value) if as_shares else f"{value:,.0f}" for value in values]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": list(values),
-        "y": list(range(len(values))),
-        "text": [literal(text) for text in shown],
-        "textposition": "outside",
-        "constraintext": "none",
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-        "marker": {"color": colours},
-    }
-    reach = (longest or max(values, default=1) or 1) * 1.22
-    ticks = {"tickformat": ".3~%" if as_shares else ",~r", "nticks": 6, "tickangle": 0}
-    layout = {
-        "xaxis": axis(title, range=[0, reach], **ticks),
-        "yaxis": label_axis(
-            label_title, labels, range=[len(labels) - 0.5, -0.5], tickfont={"family": MONOSPACE}
-        ),
-        "showlegend": False,
-        "bargap": 0.25,
-    }
-    spoken = ", ".join(f"{label} {text}" for label, text in zip(labels, shown, strict=True))
-    return plot([bars], layout, description=f"{title}: {spoken}", height=3.2 + 1.3 * len(labels))
-
-
-def share_one_scale(plots: Sequence[Part]) -> None:
-    """Give bar plots the same range and the same room for labels, so that lengths compare."""
-    reach = max(one["layout"]["xaxis"]["range"][1] for one in plots)
-    labels = [label for one in plots for label in one["layout"]["yaxis"]["ticktext"]]
-    widest = max((len(html.unescape(label)) for label in labels), default=0)
-    for one in plots:
-        one["layout"]["xaxis"]["range"] = [0, reach]
-        ticks = one["layout"]["yaxis"]["ticktext"]
-        ticks[:] = ["\u00a0" * (widest - len(html.unescape(tick))) + tick for tick in ticks]

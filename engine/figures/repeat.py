@@ -1,11 +1,10 @@
 """One token in the repeat test, and the same string once the tokeniser is repaired."""
 
-from functools import lru_cache
-
 from ..analysis.repair import Repair
-from ..analysis.repeat import CONFIRMED_BELOW, PROMPTS, Repeat, answers, controls, verify
+from ..analysis.repeat import CONFIRMED_BELOW, PROMPTS, answers, controls, verify
 from ..models.base import Model
-from . import parts, plots
+from ..shared_cache import kept_on_owner
+from . import bars, parts, plots
 from .parts import Inline
 from .picture import Picture, footer
 from .suspects import CREDIT
@@ -17,7 +16,7 @@ _ASKED = {
 }
 
 
-@lru_cache(maxsize=32)
+@kept_on_owner(size=32)
 def repeat_picture(model: Model, token: int) -> Picture:
     tokenizer, checks = model.tokenizer, controls(model)
     (result,), control = verify(model, [token]), checks.repeats[0]
@@ -62,18 +61,23 @@ def repeat_picture(model: Model, token: int) -> Picture:
 
 def repair_picture(model: Model, repair: Repair) -> Picture:
     sides = {"Before: one token": repair.before, "After: its pieces": repair.after}
-    bars = [
-        _bars(side, colour)
-        for side, colour in zip(sides.values(), (plots.ORANGE, plots.BLUE), strict=True)
-    ]
-    plots.share_one_scale(bars)
+    charts = bars.on_one_scale(
+        [
+            bars.chart(list(PROMPTS), side.probabilities, colour)
+            for side, colour in zip(sides.values(), (plots.ORANGE, plots.BLUE), strict=True)
+        ],
+        title="Chance of repeating the whole string",
+        label_title="Prompt",
+        unit=bars.Unit(probability, "{:g}".format, "~g"),
+        longest=1,
+    )
     columns = [
         [
             parts.text(heading, style="heading"),
             parts.chips(parts.chips_of(model.tokenizer, side.ids, numbered=True)),
-            plot,
+            chart,
         ]
-        for (heading, side), plot in zip(sides.items(), bars, strict=True)
+        for (heading, side), chart in zip(sides.items(), charts, strict=True)
     ]
     before, after = (probability(side.best) for side in sides.values())
     caveat = "" if controls(model).passed else ", but it cannot repeat even common words"
@@ -99,18 +103,4 @@ def probability(p: float) -> str:
     if p >= 1e-3 or p == 0:
         return f"{p:#.2g}"
     digits, power = f"{p:.1e}".split("e")
-    return f"{digits} × 10{str(int(power)).translate(str.maketrans('-0123456789', '⁻⁰¹²³⁴⁵⁶⁷⁸⁹'))}"
-
-
-def _bars(side: Repeat, colour: str) -> parts.Part:
-    bars = plots.token_bars(
-        list(PROMPTS),
-        side.probabilities,
-        colour,
-        title="Chance of repeating the whole string",
-        label_title="Prompt",
-        longest=1,
-    )
-    bars["data"][0]["text"] = [probability(p) for p in side.probabilities]
-    bars["layout"]["xaxis"] |= {"tickformat": "~g", "tickvals": [0, 0.25, 0.5, 0.75, 1]}
-    return bars
+    return f"{digits} × 10{parts.superscript(int(power))}"

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 from .. import limits
 from ..errors import TokenglassError
@@ -38,6 +38,10 @@ class ParallelText:
     def baseline(self) -> Column:
         """English, or else the first language."""
         return next((c for c in self.columns if _ENGLISH.match(c.name)), self.columns[0])
+
+    @cached_property
+    def characters(self) -> int:
+        return sum(len(line) for column in self.columns for line in column.lines)
 
     def as_lines(self) -> str:
         """In the form that `parallel_from_text` reads."""

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count, islice
 from typing import Any
 
@@ -40,6 +41,7 @@ class Table:
         place = self.columns.index(name if name in self.columns else alike[0])
         return [row[place] for row in self.rows]
 
+    @cached_property
     def wordiest_column(self) -> str:
         """The likeliest to hold the text."""
         sizes = [sum(len(row[at]) for row in self.rows) for at in range(len(self.columns))]

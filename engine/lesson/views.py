@@ -11,7 +11,7 @@ from ..analysis.numbers import cut_numbers
 from ..analysis.spelling import spelling_of, words_in
 from ..analysis.swap import swap_test
 from ..errors import TokenglassError
-from ..figures import parts, plots
+from ..figures import bars, parts, plots
 from ..figures.addition import curves_picture
 from ..figures.boundary import fed_tokens, model_footer, side_by_side
 from ..figures.glitch import glitch_picture, swap_picture
@@ -65,10 +65,10 @@ def prediction(text: str) -> Picture:
     top.append((f"{outputs - len(top):,} others", max(1 - sum(p for _, p in top), 0)))
     labels, chances = zip(*top, strict=True)
     colours = [plots.BLUE] * _FAVOURITES + [plots.GREY]
-    bars = plots.token_bars(labels, chances, colours, title="Probability", label_title="Next token")
+    drawn = bars.on_one_scale([bars.chart(labels, chances, colours)])
     return Picture(
         [f"One probability for each of {outputs:,} tokens, with an entropy of {entropy:.1f} bits"],
-        [fed_tokens(micro, predicted.prompt), bars],
+        [fed_tokens(micro, predicted.prompt), *drawn],
         footer(tokenizer=micro.tokenizer.name, model=micro.name, prompt=text),
         ["token", "probability"],
         top,

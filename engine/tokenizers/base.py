@@ -98,8 +98,12 @@ class Tokenizer(ABC):
         lead = self.encode("\0")  # it takes the inserted space, and merges with nothing
         return [ids[len(lead) :] for ids in self.encode_each([f"\0{text}" for text in texts])]
 
-    def count(self, text: str, *, special: bool = False) -> int:
-        return sum(len(ids) for _, ids in self._in_parts(text, special))
+    def count(
+        self, text: str, *, special: bool = False, progress: Progress = ignore_progress
+    ) -> int:
+        return sum(
+            len(ids) for _, ids in self.encode_many([text], special=special, progress=progress)
+        )
 
     def decode(self, ids: Sequence[int]) -> str:
         self.check_ids(ids)

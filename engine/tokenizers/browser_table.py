@@ -1,11 +1,11 @@
 """The table from which the browser tokenises on every keystroke (assets/web/tokens/bpe.js)."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from tokenizers import Regex, normalizers
 
-from .. import limits
+from ..shared_cache import kept_on_owner
 from .base import Tokenizer
 from .json_tokenizer import JsonTokenizer
 
@@ -13,7 +13,7 @@ from .json_tokenizer import JsonTokenizer
 _LAST_CODE_POINT = 0x3FFFF
 
 
-@lru_cache(maxsize=limits.LOADED_TOKENIZERS)
+@kept_on_owner()
 def browser_can_encode(tokenizer: Tokenizer) -> bool:
     """True for plain byte-level BPE that splits as GPT-2 does and does nothing else."""
     if not isinstance(tokenizer, JsonTokenizer) or tokenizer.algorithm != "BPE":

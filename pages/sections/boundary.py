@@ -8,6 +8,7 @@ from engine.figures.boundary_trials import cut_words_picture, loss_picture
 from engine.figures.healing import byte_label, favourite, healing_picture
 from engine.figures.parts import percent, plain_chip, strong
 from engine.models.base import Model
+from engine.progress import Progress
 
 from ..widgets import show
 from ..widgets.model_picker import note_if_truncated, note_on_prompt
@@ -35,8 +36,8 @@ def one_space(model: Model, text: str, start: bool) -> None:
         show.picture("lone-space", figures.lone_space_picture(model, lone))
 
 
-def cut_word(model: Model, text: str, start: bool) -> None:
-    healing = heal(model, text, start=start)
+def cut_word(model: Model, text: str, start: bool, progress: Progress) -> None:
+    healing = heal(model, text, start=start, progress=progress)
     unhealed, healed = (
         [plain_chip(byte_label(favourite(one))), " at ", strong(percent(one.probabilities.max()))]
         for one in (healing.unhealed, healing.healed)

@@ -5,7 +5,7 @@ from engine.analysis.vocabulary import search
 from engine.figures import parts
 from engine.figures.glitch import glitch_picture
 from engine.figures.suspects import scores_picture
-from engine.models.base import Model
+from engine.models.base import Model, Prompt
 from engine.models.micro.forum import USERNAMES
 from engine.models.similarity import RARE_BELOW
 
@@ -15,7 +15,7 @@ from ..widgets.controls import Row, controls
 _MOST_MATCHES = 30
 
 
-def by_count(model: Model, typed: tuple[int, ...], chosen: int | None) -> None:
+def by_count(model: Model, typed: Prompt | None, chosen: int | None) -> None:
     tokenizer, counts = model.tokenizer, training_counts(model)
     with controls("scatter") as row:
         rare_below = row.slider("threshold", "Rare means fewer than", RARE_BELOW, 1, 200)
@@ -29,10 +29,10 @@ def by_count(model: Model, typed: tuple[int, ...], chosen: int | None) -> None:
         f"and {found.never:,} never.",
     ]
     if typed:
-        rarest = min(typed, key=lambda token_id: counts[token_id])
+        rarest = min(typed.ids[typed.has_start :], key=lambda token_id: counts[token_id])
         seen = parts.counted(int(counts[rarest]), "time")
         chip = parts.chip(tokenizer, rarest, pick=True)
-        sentence += [" The rarest in your text, ", chip, f", came up {seen}."]
+        sentence += [f" The rarest in {_your_text(typed)}, ", chip, f", came up {seen}."]
     show.answer(*sentence)
 
     marked = _marked(model, query, chosen)
@@ -56,7 +56,7 @@ def by_count(model: Model, typed: tuple[int, ...], chosen: int | None) -> None:
         )
 
 
-def by_score(model: Model, typed: tuple[int, ...], chosen: int | None) -> None:
+def by_score(model: Model, typed: Prompt | None, chosen: int | None) -> None:
     found, tokenizer = scan(model), model.tokenizer
     with controls("scores") as row:
         query = _search_field(row)
@@ -66,10 +66,14 @@ def by_score(model: Model, typed: tuple[int, ...], chosen: int | None) -> None:
         ".",
     ]
     if typed:
-        lowest = min(typed, key=lambda token_id: found.scores[token_id])
+        lowest = min(typed.ids[typed.has_start :], key=lambda token_id: found.scores[token_id])
         rank = int((found.scores < found.scores[lowest]).sum()) + 1
         chip = parts.chip(tokenizer, lowest, pick=True)
-        sentence += [" In your text: ", chip, f", number {rank:,} of {len(found.scores):,}."]
+        sentence += [
+            f" In {_your_text(typed)}: ",
+            chip,
+            f", number {rank:,} of {len(found.scores):,}.",
+        ]
     show.answer(*sentence)
     show.picture("scores", scores_picture(model, _marked(model, query, chosen)))
     show.say(
@@ -77,6 +81,10 @@ def by_score(model: Model, typed: tuple[int, ...], chosen: int | None) -> None:
         "token's id. BPE gives later ids to pairs that were rarer in the tokeniser's text, which "
         "need not be the model's text. Neither the id nor the score is a count."
     )
+
+
+def _your_text(typed: Prompt) -> str:
+    return f"your text's last {len(typed.ids):,} tokens" if typed.truncated else "your text"
 
 
 def _search_field(row: Row) -> str:

@@ -1,9 +1,8 @@
 """The experiments of the Glitch tokens page: repeat, swap, repair and verify."""
 
-from contextlib import nullcontext
-
 import streamlit as st
 
+from engine import limits
 from engine.analysis import repeat
 from engine.analysis.glitch import scan
 from engine.analysis.recorded_runs import glitch_run, glitch_run_so_far
@@ -15,10 +14,11 @@ from engine.figures.repeat import probability, repair_picture, repeat_picture
 from engine.figures.suspects import verification_picture
 from engine.models.base import Model
 from engine.models.catalogue import MODELS
+from engine.models.micro.model import Micro
 
 from ..widgets import show
 from ..widgets.controls import controls
-from ..widgets.jobs import heavy_job
+from ..widgets.jobs import heavy_job, job, model_job
 from ..widgets.model_picker import note_on_prompt, start_switch
 
 _QUICK_CANDIDATES = 60
@@ -31,7 +31,7 @@ def try_token(model: Model, text: str, chosen: int | None) -> None:
     token = next(iter(pairs.values()))[0]
     show.heading("The repeat test: can the model say it back?")
     show.say("Click any token above, or search for one, to try it here and below.")
-    with show.guarded():
+    with show.guarded(), model_job([model]):
         show.picture("repeat", repeat_picture(model, token))
         if not repeat.controls(model).passed:
             show.note("The swap test needs no such skill, so use that for this model.")
@@ -40,9 +40,10 @@ def try_token(model: Model, text: str, chosen: int | None) -> None:
     show.say("Each pair is put at the end of your text, one token and then the other.")
     with controls("swap") as row:
         start = start_switch(row, model)
-    swaps = {pair: swap_test(model, text, tokens, start=start) for pair, tokens in pairs.items()}
-    show.picture("swap", swap_picture(model, swaps, text))
-    note_on_prompt(model, next(iter(swaps.values())).prompt, start)
+    with show.guarded(), model_job([model], text):
+        swaps = {pair: swap_test(model, text, ids, start=start) for pair, ids in pairs.items()}
+        show.picture("swap", swap_picture(model, swaps, text))
+        note_on_prompt(model, next(iter(swaps.values())).prompt, start)
 
     show.heading("The repair: take it out of the tokeniser")
     with show.guarded():
@@ -63,7 +64,8 @@ def verification(model: Model) -> None:
     if wanted := candidates[: sizes.get(row.view.get("_verify"), 0)]:
         with show.guarded():
             if not repeat.verified(model).keys() >= set(wanted):
-                with heavy_job("verify", model.name, len(wanted)) as progress:
+                turn = limits.VERIFICATION_TURN_SECONDS
+                with heavy_job("verify", model.name, len(wanted), turn_seconds=turn) as progress:
                     list(repeat.verify(model, wanted, progress))
         if (run := glitch_run_so_far(model)).candidates:
             show.say("Verified on this machine so far:")
@@ -110,11 +112,9 @@ def _repair(model: Model, token: int) -> None:
         row.button("Repair the tokeniser", {"_repair": str(token), "_stopped": None})
     if row.view.get("_repair") != str(token):
         return
-    # A finished repair is cached, so later reruns need not queue for it again.
-    done = st.session_state.get("repaired") == (model.name, token)
-    with nullcontext() if done else heavy_job("repair", model.name, token):
-        result = repair(model, token)
-    st.session_state["repaired"] = (model.name, token)
+    quick = isinstance(model, Micro) or repair.is_ready(model, token)
+    with job(not quick, "repair", model.name, token) as progress:
+        result = repair(model, token, progress=progress)
     show.picture("repair", repair_picture(model, result))
     changes = {
         "Deleted too, as untrained pieces of it: ": result.deleted[1:],

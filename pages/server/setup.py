@@ -19,6 +19,7 @@ from engine.tokenizers.loading import download_tokenizer
 
 from .access import MODEL, TOKENIZER, listed
 from .compression import CompressOnce
+from .preload import PreloadAssets
 from .web_assets import asset_routes, assets_path, table_json
 
 
@@ -28,7 +29,7 @@ def routes() -> list[BaseRoute]:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(CompressOnce)]
+    return [Middleware(CompressOnce), Middleware(PreloadAssets)]
 
 
 @asynccontextmanager

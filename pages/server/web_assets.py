@@ -16,7 +16,7 @@ from engine.errors import TokenglassError
 from engine.settings import ASSETS, MICRO
 from engine.shared_cache import SharedCache
 from engine.tokenizers.browser_table import browser_can_encode, browser_table
-from engine.tokenizers.catalogue import TOKENIZERS
+from engine.tokenizers.catalogue import DEFAULT_TOKENIZER, TOKENIZERS
 from engine.tokenizers.json_tokenizer import JsonTokenizer
 from engine.tokenizers.loading import load_tokenizer, needs_download
 
@@ -34,6 +34,21 @@ def assets_path() -> str:
         if file.is_file():
             digest.update(file.read_bytes())
     return f"tokenglass/{digest.hexdigest()[:12]}"
+
+
+@cache
+def preload_tags() -> str:
+    """HTML that asks for all that a first page is likely to need."""
+    modules = (file.relative_to(_WEB) for file in sorted(_WEB.rglob("*.js")))
+    wanted = {
+        "style.css": 'rel="preload" as="style"',
+        **{file.as_posix(): 'rel="modulepreload"' for file in modules if file.parts[0] != "export"},
+        f"tables/{DEFAULT_TOKENIZER}.json": 'rel="preload" as="fetch" crossorigin',
+    }
+    return "".join(
+        f'<link {kind} fetchpriority="low" href="./{assets_path()}/{name}">'
+        for name, kind in wanted.items()
+    )
 
 
 def asset_routes() -> list[BaseRoute]:

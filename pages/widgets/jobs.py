@@ -1,34 +1,39 @@
-"""Slow work: with a progress bar, one heavy job at a time, and stopped when no longer wanted.
+"""Slow work: with a progress bar, in turn with other visitors', and stopped when no longer wanted.
 
 Streamlit ends a rerun at its next message once the view has changed. So work that reports
-progress is dropped for text that has moved on, and when Stop is pressed.
+progress is dropped for text that has moved on, and when Stop is pressed. Light or heavy, a job
+takes one place on the page, so that a field below it keeps its focus.
 """
 
 import hashlib
-import threading
+import math
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine import limits
-from engine.errors import TokenglassError
+from engine.models.base import Model
+from engine.models.micro.model import Micro
 from engine.progress import Progress, ignore_progress
 
+from ..server.line import Line
 from . import show
 from .controls import controls
 from .view import current_view
 
 _SECONDS_BETWEEN_REPORTS = 0.2
-_running = threading.BoundedSemaphore(limits.HEAVY_JOBS_AT_ONCE)
-_admitted = threading.BoundedSemaphore(limits.HEAVY_JOBS_AT_ONCE + limits.HEAVY_JOBS_WAITING)
+_heavy_jobs = Line(limits.HEAVY_JOBS_WAITING)
+# A Hub model uses every core, so two runs at once would only slow each other.
+_model_runs = Line(limits.MODEL_RUNS_WAITING)
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(place: DeltaGenerator | None = None) -> Iterator[Progress]:
     """Shows nothing for work that ends at once."""
-    slot = st.empty()
+    slot = place.empty() if place else st.empty()
     reported_at = time.monotonic()
 
     def report(stage: str, done: int, total: int) -> None:
@@ -49,34 +54,54 @@ def progress_bar() -> Iterator[Progress]:
 
 
 @contextmanager
-def heavy_job(*inputs: object) -> Iterator[Progress]:
-    """Wait for a turn, with a Stop button. Stop applies to the job with these `inputs`."""
-    job = hashlib.sha256(repr(inputs).encode("utf-8", "replace")).hexdigest()[:16]
-    if current_view().get("_stopped") == job:
-        show.note("Stopped.")
-        with controls(f"again-{job}") as row:
-            row.button("Start again", {"_stopped": None})
+def heavy_job(*inputs: object, turn_seconds: float = math.inf) -> Iterator[Progress]:
+    """Wait for a turn, with a Stop button. Stop applies to the job with these `inputs`.
+
+    A job of minutes that holds little memory should let others go after each `turn_seconds`.
+    """
+    key = hashlib.sha256(repr(inputs).encode("utf-8", "replace")).hexdigest()[:16]
+    view, slot = current_view(), st.empty()
+    if view.get("_stopped") == key:
+        with slot.container():
+            show.note("Stopped.")
+            with controls(f"again-{view.next_key('job')}") as row:
+                row.button("Start again", {"_stopped": None})
         raise show.Waiting
-    if not _admitted.acquire(blocking=False):
-        raise TokenglassError("Too many heavy jobs are waiting on this server. Try again shortly.")
-    stop_slot = st.empty()
     try:
-        with stop_slot, controls(f"stop-{job}") as row:
-            row.button("Stop", {"_stopped": job})
-        with progress_bar() as progress:
-            while not _running.acquire(timeout=_SECONDS_BETWEEN_REPORTS):
-                progress("Waiting for other people's jobs", 0, 1)
-            try:
-                yield progress
-            finally:
-                _running.release()
+        box = slot.container()
+        with box, controls(f"stop-{view.next_key('job')}") as row:
+            row.button("Stop", {"_stopped": key})
+        with progress_bar(box) as bar, _heavy_jobs.turn(bar, seconds=turn_seconds) as progress:
+            yield progress
     finally:
-        _admitted.release()
-        stop_slot.empty()
+        slot.empty()
 
 
-def job_for(characters: int, *inputs: object) -> AbstractContextManager[Progress]:
-    """A heavy job for a long text. A short one need not queue behind other people's."""
-    if characters < limits.HEAVY_FROM_CHARACTERS:
-        return nullcontext(ignore_progress)
-    return heavy_job(*inputs)
+def job(heavy: bool, *inputs: object) -> AbstractContextManager[Progress]:
+    """Light work need not queue behind other people's."""
+    return heavy_job(*inputs) if heavy else _light_job()
+
+
+def is_long(*texts: str) -> bool:
+    return sum(map(len, texts)) >= limits.HEAVY_FROM_CHARACTERS
+
+
+def model_job(models: list[Model], *prompts: str) -> AbstractContextManager[Progress]:
+    """For work with models on these prompts. micro is quick enough to need no turn."""
+    if all(isinstance(model, Micro) for model in models):
+        return _light_job()
+    if sum(map(len, prompts)) >= limits.HEAVY_PROMPT_CHARACTERS:
+        return heavy_job([model.name for model in models], prompts)
+    return _model_run()
+
+
+@contextmanager
+def _light_job() -> Iterator[Progress]:
+    st.empty()
+    yield ignore_progress
+
+
+@contextmanager
+def _model_run() -> Iterator[Progress]:
+    with progress_bar() as bar, _model_runs.turn(bar) as progress:
+        yield progress

@@ -57,10 +57,11 @@ def is_recorded_only(name: str) -> bool:
     return name in MODELS and not is_allowed(MODEL, name)
 
 
-def note_recorded_only(name: str) -> None:
+def note_recorded_only(name: str, *, beside: bool = False) -> None:
+    advice = "Choose another view" if beside else f"Choose {DEFAULT_MODEL}"
     show.note(
         f"This server does not run {name}, so here are its recorded results. "
-        f"Choose {DEFAULT_MODEL} to try your own text."
+        f"{advice} to try your own text."
     )
 
 

@@ -11,6 +11,7 @@ from engine import limits
 from engine.settings import ROOT
 
 from .bridge import mount_across_pages
+from .remembered import forget_unused
 from .show import guarded
 from .view import View, set_current_view
 
@@ -56,8 +57,9 @@ def run_app(sections: Mapping[str, Sequence[Page]]) -> None:
     set_current_view(view)
     with guarded():
         chosen.run()
-    result = {"page": page.path, "revision": revision, "defaults": view.defaults}
-    mount_across_pages("finished", "finished", result | {"uploads": view.uploads})
+    forget_unused()
+    used = {"defaults": view.defaults, "uploads": view.uploads, "read_text": view.read_text}
+    mount_across_pages("finished", "finished", {"page": page.path, "revision": revision} | used)
 
 
 def _menu_entry(page: Page) -> Any:

@@ -6,7 +6,9 @@ from engine import limits
 from engine.analysis.card import token_card
 from engine.figures import parts
 from engine.figures.card import card_picture
+from engine.figures.parts import Part
 from engine.models.base import Model
+from engine.progress import Progress
 from engine.tokenizers.base import Tokenizer
 from engine.tokenizers.browser_table import browser_can_encode
 from engine.tokenizers.catalogue import TOKENIZERS
@@ -16,6 +18,8 @@ from engine.tokenizers.loading import load_tokenizer
 from . import show
 from .bridge import mount
 from .controls import box_text, controls
+from .jobs import is_long
+from .remembered import remembered
 from .view import current_view
 
 
@@ -31,14 +35,26 @@ def token_view(tokenizer: Tokenizer, *, special: bool = False) -> None:
     }
     if _is_named(tokenizer) and browser_can_encode(tokenizer):
         mount("tokens", "main", props)
-        box_text()  # refuses a text that is over the limit
+        view.check_length("text")
         return
     text = box_text()
-    count = tokenizer.count(text, special=special)
+    cut, note = remembered(
+        "tokens",
+        (tokenizer, text, special),
+        lambda progress: _cut(tokenizer, text, special, progress),
+        heavy=is_long(text),
+    )
+    mount("tokens", "main", props | {"cut": cut})
+    with show.section("token-notes"):
+        if note:
+            show.note(note)
+
+
+def _cut(tokenizer: Tokenizer, text: str, special: bool, progress: Progress) -> tuple[Part, str]:
+    """What the browser draws, and what there is to say about it."""
+    count = tokenizer.count(text, special=special, progress=progress)
     found = clusters_of(tokenizer, text, special=special, up_to=limits.DRAWN_CHARACTERS)
     sizes = {"count": count, "characters": len(text), "bytes": len(text.encode())}
-    cut = parts.clusters(tokenizer, found) | sizes | {"text": text[:200]}
-    mount("tokens", "main", props | {"cut": cut})
     changes = changes_in(tokenizer, found, whole=len(text) <= limits.DRAWN_CHARACTERS)
     done = "; ".join(f"{change.what} ({change.shown})" for change in changes)
     notes = [f"{tokenizer.name} {done}."] if changes else []
@@ -46,8 +62,7 @@ def token_view(tokenizer: Tokenizer, *, special: bool = False) -> None:
         notes.append(
             f"All is counted, but only the first {limits.DRAWN_CHARACTERS:,} characters are drawn."
         )
-    if notes:
-        show.note(" ".join(notes))
+    return parts.clusters(tokenizer, found) | sizes | {"text": text[:200]}, " ".join(notes)
 
 
 def selected_card(tokenizer: Tokenizer, model: Model | None) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.errors import TokenglassError
 from engine.settings import is_hosted
@@ -14,13 +15,14 @@ from engine.tokenizers.loading import load_tokenizer, needs_download, tokenizer_
 from ..server.access import TOKENIZER, offered
 from . import show
 from .controls import Row
-from .jobs import progress_bar
+from .jobs import job, progress_bar
 from .permission import check_allowed, require_click
 from .view import current_view
 
 # These two live in the visitor's session, and nowhere else.
 UPLOADED, TRAINED = "uploaded", "trained"
-_OWN = "own_tokenizers"
+_OWN, _LAST_UPLOAD = "own_tokenizers", "last_uploaded_tokenizer"
+_LIGHT_BYTES = 2**20
 
 
 def tokenizer_picker(row: Row, default: str = DEFAULT_TOKENIZER) -> str:
@@ -73,10 +75,8 @@ def _open_own(name: str) -> Tokenizer:
         upload = st.file_uploader(
             "A tokenizer.json, kept only for this visit", key=f"tokenizer-{view.next_key('upload')}"
         )
-        if upload and upload.file_id != st.session_state.get("uploaded_tokenizer_id"):
-            own.pop(UPLOADED, None)
-            own[UPLOADED] = tokenizer_from_bytes(upload.name, upload.getvalue())
-            st.session_state["uploaded_tokenizer_id"] = upload.file_id
+        if upload:
+            _read_upload(upload)
         if UPLOADED not in own:
             raise show.Waiting
     elif TRAINED not in own:
@@ -84,3 +84,19 @@ def _open_own(name: str) -> Tokenizer:
             "A trained tokeniser lasts one visit. Make one on the Train BPE page."
         )
     return own[name]
+
+
+def _read_upload(upload: UploadedFile) -> None:
+    """Once for each file, even if it is faulty."""
+    own, state = own_tokenizers(), st.session_state
+    file_id, problem = state.get(_LAST_UPLOAD, ("", ""))
+    with job(file_id != upload.file_id and upload.size > _LIGHT_BYTES, upload.file_id):
+        if file_id != upload.file_id:
+            own.pop(UPLOADED, None)
+            try:
+                own[UPLOADED], problem = tokenizer_from_bytes(upload.name, upload.getvalue()), ""
+            except TokenglassError as error:
+                problem = str(error)
+            state[_LAST_UPLOAD] = upload.file_id, problem
+    if problem:
+        raise TokenglassError(problem)

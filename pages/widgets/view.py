@@ -29,6 +29,10 @@ class View:
     defaults: dict[str, list[str]] = field(default_factory=dict)
     # What the page uses that no link can hold, in words for the Share dialog.
     uploads: list[str] = field(default_factory=list)
+    # If a run has not read the text, the browser need not send each change to it.
+    read_text: bool = False
+    # The names of the remembered results that this run has used.
+    remembered: set[str] = field(default_factory=set)
     _drawn: Counter[str] = field(default_factory=Counter)
 
     def next_key(self, kind: str) -> str:
@@ -42,13 +46,18 @@ class View:
     def get_all(self, name: str, defaults: Sequence[str] = ()) -> list[str]:
         if any(defaults):
             self.defaults[name] = list(defaults)
-        values = self.params.get(name) or defaults
+        self.read_text |= name == "text"
+        self.check_length(name)
+        return [replace_lone_surrogates(value) for value in self.params.get(name) or defaults]
+
+    def check_length(self, name: str) -> None:
+        values = self.params.get(name, ())
         if name in self.too_long or any(len(value) > limits.TEXT_CHARACTERS for value in values):
+            self.read_text |= name == "text"
             raise TokenglassError(
                 f"The {name} is over the limit of {limits.TEXT_CHARACTERS:,} characters. It is "
                 "still in its box; the command line takes larger files."
             )
-        return [replace_lone_surrogates(value) for value in values]
 
     def number(self, name: str, default: float, lowest: float, highest: float) -> float:
         value = self.get(name, f"{default:.12g}")

@@ -73,6 +73,18 @@ class Visit:
             "all => all.map(({data, layout}) => ({data, layout}))"
         )
 
+    def bars(self):
+        """For each bar chart, its bars' values and their lengths in pixels."""
+        return self.app.locator(".tg-bars").evaluate_all(
+            """all => all.map((chart) => {
+              const bars = [...chart.querySelectorAll("[data-value]")];
+              return {
+                values: bars.map((bar) => +bar.dataset.value),
+                pixels: bars.map((bar) => bar.getBoundingClientRect().width),
+              };
+            })"""
+        )
+
     def query(self, **wanted):
         """The address bar's parameters, once they include those wanted."""
         for _ in range(300):

@@ -8,16 +8,26 @@ from engine.figures.parts import percent
 from engine.models.loading import load_model
 
 
+def assert_bars(chart, top):
+    assert len(chart["values"]) >= 5
+    assert chart["values"] == pytest.approx([p for _, p in top(len(chart["values"]))], abs=1e-4)
+
+
+def assert_one_scale(charts):
+    values, pixels = ([x for chart in charts for x in chart[key]] for key in ("values", "pixels"))
+    assert max(pixels) > 100
+    assert pixels == pytest.approx([max(pixels) * value / max(values) for value in values], abs=1)
+
+
 def test_both_distributions_follow_typing_on_one_scale(visit, micro):
     page = visit("trailing-space").fill("She opened the")
     result = trailing_space(micro, "She opened the")
-    plots = page.plots()
-    for plot, side in zip(plots[:2], (result.without, result.with_space), strict=True):
-        shown = plot["data"][0]["x"]
-        assert shown == pytest.approx([p for _, p in side.top(len(shown))], abs=1e-5)
+    charts = page.bars()
+    for chart, side in zip(charts[:2], (result.without, result.with_space), strict=True):
+        assert_bars(chart, side.top)
         expect(page.main).to_contain_text(f"{side.entropy_bits:.1f} bits")
         expect(page.answer).to_contain_text(percent(side.shares[0]))
-    assert plots[0]["layout"]["xaxis"]["range"] == plots[1]["layout"]["xaxis"]["range"]
+    assert_one_scale(charts[:2])
     expect(page.main).to_contain_text(f"stood alone {lone_space(micro).alone:,} times")
 
 
@@ -40,16 +50,11 @@ def test_a_long_prompt_keeps_its_end_with_a_note(visit):
     expect(page.app.locator(".tg-columns .tg-chips").first).to_contain_text("·until·the")
 
 
-def assert_bars(plot, top):
-    shown = plot["data"][0]["x"]
-    assert shown == pytest.approx([p for _, p in top(len(shown))], abs=1e-4)
-
-
 def test_the_healed_side_stands_beside_the_two(visit, micro):
     page = visit("trailing-space", text="She opened the door")
-    result, plots = trailing_space(micro, "She opened the door"), page.plots()
-    assert_bars(plots[2], result.healed.top)
-    assert plots[2]["layout"]["xaxis"]["range"] == plots[0]["layout"]["xaxis"]["range"]
+    result, charts = trailing_space(micro, "She opened the door"), page.bars()
+    assert_bars(charts[2], result.healed.top)
+    assert_one_scale(charts[:3])
     expect(page.main).to_contain_text(f"brings back {percent(result.overlap(result.healed))}")
     expect(page.main).to_contain_text(f"costs micro {boundary_run('micro').cost.mean:.1f} bits")
     expect(page.main).to_contain_text("A more confident model is not a better one")
@@ -60,17 +65,15 @@ def test_the_start_token_is_shown_and_switched(visit, micro):
     expect(page.main).to_contain_text("Start token: added")
     page.app.get_by_label("Start token for micro").uncheck()
     expect(page.ready().main).to_contain_text("Start token: none")
-    assert_bars(page.plots()[0], trailing_space(micro, "She opened the", start=False).without.top)
+    assert_bars(page.bars()[0], trailing_space(micro, "She opened the", start=False).without.top)
     page.query(start="0")
     expect(page.fill("").main).to_contain_text("The start token was added")
 
 
 def test_a_cut_word_is_read_three_ways(visit, micro):
     page = visit("trailing-space").press("yesterda")
-    for plot, reading in zip(
-        page.plots(), heal(micro, "I saw him yesterda").readings, strict=False
-    ):
-        assert_bars(plot, reading.top)
+    for chart, reading in zip(page.bars(), heal(micro, "I saw him yesterda").readings, strict=True):
+        assert_bars(chart, reading.top)
     expect(page.answer).to_contain_text("healed, with y")
 
 
@@ -79,19 +82,19 @@ def test_any_two_prompts_compare_while_the_second_is_typed(visit, micro):
     second = page.app.get_by_role("textbox", name="Second prompt")
     second.press_sequentially("Answer:\n", delay=120)
     expect(second).to_be_focused()
-    for plot, text in zip(page.ready().plots(), ("Answer:", "Answer:\n"), strict=False):
-        assert_bars(plot, predict(micro, text).top)
+    for chart, text in zip(page.ready().bars(), ("Answer:", "Answer:\n"), strict=True):
+        assert_bars(chart, predict(micro, text).top)
 
 
 def test_a_folder_stands_beside_micro_after_a_click(visit, micro, tiny_transformer):
     folder = tiny_transformer()
     page = visit("trailing-space", view="models", other_model=folder, text="We met")
     expect(page.main).to_contain_text("if you trust the link")
-    plots = page.press("Load it").plots()
+    charts = page.press("Load it").bars()
     for place, model in enumerate((micro, load_model(folder))):
         result = trailing_space(model, "We met")
-        assert_bars(plots[place], result.without.top)
-        assert_bars(plots[place + 2], result.with_space.top)
+        assert_bars(charts[place], result.without.top)
+        assert_bars(charts[place + 2], result.with_space.top)
 
 
 def test_a_model_that_the_host_does_not_run_shows_its_recorded_run(visit, hosted_server):

@@ -49,7 +49,7 @@ async function slideOf(picture, theme) {
   const slide = html("div", attributes, title, body, footer);
   document.body.append(slide);
   try {
-    let size = body.querySelector(".tg-plot") ? LARGEST_IN_A_PLOT : LARGEST;
+    let size = body.querySelector(".tg-plot, .tg-bars") ? LARGEST_IN_A_PLOT : LARGEST;
     do body.style.fontSize = `${size}px`;
     while (
       (slide.offsetHeight > HEIGHT || body.scrollWidth > body.clientWidth) &&

@@ -3,6 +3,7 @@
 import { html } from "../dom.js";
 import { drawClusters, namesFrom } from "../tokens/clusters.js";
 import { drawAlignment } from "./alignment.js";
+import { drawBars } from "./bars.js";
 import { drawChips, drawInline } from "./chips.js";
 import { drawGrid } from "./grid.js";
 import { drawNumberMap } from "./number_map.js";
@@ -30,6 +31,7 @@ const DRAW = {
     ),
   stats: ({ items }) => drawStats(items),
   shares: drawShares,
+  bars: drawBars,
   table: drawTable,
   trees: drawTrees,
   plot: drawPlot,

@@ -11,7 +11,7 @@ import { setStale } from "./status.js";
 
 const TYPING_PAUSE = 80;
 const ADDRESS_PAUSE = 200;
-const RESEND_AFTER = 2000;
+const [FIRST_RESEND_AFTER, LONGEST_RESEND_AFTER] = [2000, 8000];
 // These follow the visitor to every page.
 const ALWAYS_CARRIED = ["present", "embed", "embed_options", "_load"];
 
@@ -37,10 +37,14 @@ const listeners = new Map();
 /** @type {import("../main.js").Send | null} */
 let send = null;
 let [revision, received, sendTimer, addressTimer, addressTicket] = [0, 0, 0, 0, 0];
+/** The last revision that Python finished without reading the text, and whether it has since changed. */
+let [textless, textUnsent] = [-1, false];
 let entry = newEntry();
 let [pushNext, edited, travelled] = [false, false, false];
 /** Links are read asynchronously; this keeps arrivals in order, and widgets wait on it. */
 let arriving = Promise.resolve();
+/** @type {Promise<any>} */
+let writing = Promise.resolve();
 /** @type {() => void} */
 let markOpened;
 const opened = new Promise((resolve) => (markOpened = () => resolve(null)));
@@ -63,7 +67,8 @@ export function subscribe(owner, listener) {
  */
 export function set(changes, { typing = false, push = false, browserOnly = false } = {}) {
   if (push) flushAddress();
-  store.params = { ...store.params };
+  const before = store.params;
+  store.params = { ...before };
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) delete store.params[name];
     else store.params[name] = [value].flat();
@@ -72,7 +77,13 @@ export function set(changes, { typing = false, push = false, browserOnly = false
   edited = true;
   pushNext ||= push;
   changed();
-  if (!browserOnly) sendAfter(typing ? TYPING_PAUSE + Math.min(longestValue() / 500, 600) : 0);
+  // Where the browser does all the tokenising, a rerun would only get in the next key's way.
+  const onlyText = Object.keys(changes).every(
+    (name) => name === "text" || before[name] === store.params[name],
+  );
+  if (typing && onlyText && textless === revision && !isTooLong(get("text") ?? ""))
+    textUnsent = true;
+  else if (!browserOnly) sendAfter(typing ? TYPING_PAUSE + Math.min(longestValue() / 500, 600) : 0);
   writeAddressAfter(push ? 0 : ADDRESS_PAUSE);
 }
 
@@ -106,10 +117,13 @@ export function acknowledge(theirs) {
   received = theirs;
 }
 
-/** Python has finished this revision. @param {{page: string, revision: number, defaults: Params}} result */
+/** Python has finished this revision. @param {{page: string, revision: number, defaults: Params, read_text: boolean}} result */
 export function finish(result) {
   if (result.page !== store.page) return;
   store.defaults = result.defaults;
+  textless = result.read_text ? -1 : result.revision;
+  // An upload reruns the page with the last text that was sent, and may make it matter.
+  if (result.read_text && textUnsent) sendAfter(0);
   setStale(result.revision !== revision);
   if (edited) writeAddressAfter(ADDRESS_PAUSE);
 }
@@ -177,19 +191,22 @@ async function readAddress() {
 /** @param {number} delay */
 function sendAfter(delay) {
   revision++;
+  textUnsent = false;
   setStale(true);
   clearTimeout(sendTimer);
   sendTimer = setTimeout(sendUntilReceived, delay);
 }
 
-function sendUntilReceived() {
+function sendUntilReceived(patience = FIRST_RESEND_AFTER) {
   if (received === revision) return;
   const entries = Object.entries(store.params);
   const tooLong = entries.filter(([, values]) => values.some(isTooLong)).map(([name]) => name);
   const params = Object.fromEntries(entries.filter(([name]) => !tooLong.includes(name)));
   send?.({ page: store.page, revision, params, tooLong });
-  // Streamlit drops what is sent while it is disconnected.
-  sendTimer = setTimeout(sendUntilReceived, RESEND_AFTER + longestValue() / 200);
+  // Streamlit drops what is sent while it is disconnected. A server that is only busy must not be
+  // made busier, so each wait is longer.
+  const next = Math.min(2 * patience, LONGEST_RESEND_AFTER);
+  sendTimer = setTimeout(() => sendUntilReceived(next), patience + longestValue() / 200);
 }
 
 /** @param {number} delay */
@@ -208,7 +225,12 @@ async function writeAddress() {
   const [push, ticket, page] = [pushNext, addressTicket, store.page];
   pushNext = false;
   if (push) entry = newEntry();
-  const { query } = await writeQuery(wholeView(), store.limits, entry);
+  // A long text takes time to compress, and must not land after what was typed next.
+  const [written, earlier] = [writeQuery(wholeView(), store.limits, entry), writing];
+  const { query } = await (writing = earlier.then(
+    () => written,
+    () => written,
+  ));
   if (ticket !== addressTicket || page !== store.page || !addressIsThisPage()) return;
   const search = query && `?${query}`;
   if (search === location.search) return;

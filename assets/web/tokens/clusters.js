@@ -68,7 +68,6 @@ export function drawCluster([text, ids, change], colours, names, idAttribute = "
     const attributes = {
       class: "tg-chip tg-split",
       style: `--parts:${ids.length};--stripes:${stripes}`,
-      "data-parts": ids.length,
     };
     drawn = html(
       "span",
@@ -90,7 +89,8 @@ export function drawCluster([text, ids, change], colours, names, idAttribute = "
 /** @param {HTMLElement} element @param {boolean} running */
 export function setRunning(element, running) {
   element.classList.toggle("tg-running", running);
-  element.dir = running ? "auto" : "ltr";
+  const direction = running ? "auto" : "ltr";
+  if (element.dir !== direction) element.dir = direction; // setting it restyles every token
 }
 
 /** @param {Cluster[]} clusters @param {Names} names */

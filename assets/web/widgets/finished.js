@@ -3,9 +3,8 @@
 import { arrived, finish } from "../state/store.js";
 import { setUploads } from "./share.js";
 
-/** @param {HTMLElement} root @returns {import("../main.js").Update} */
-export function create(root) {
-  root.classList.add("tg-hidden");
+/** @returns {import("../main.js").Update} */
+export function create() {
   return async (props) => {
     await arrived();
     setUploads(props.uploads);

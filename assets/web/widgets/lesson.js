@@ -1,4 +1,4 @@
-/** The lesson's prose, choices, glossary and navigation. pages/widgets/lesson_text.py feeds it. */
+/** The lesson's prose, choices, glossary and navigation. pages/sections/lesson_text.py feeds it. */
 
 import { button, html } from "../dom.js";
 import { colourOf } from "../parts/chips.js";

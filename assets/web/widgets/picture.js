@@ -36,6 +36,6 @@ export function create(root) {
     await arrived();
     props = next;
     frame.figure.toggleAttribute("data-main", props.main);
-    await show(player.load(props.frames.length, props.step_parameter));
+    await show(player.load(props.frames.length));
   };
 }

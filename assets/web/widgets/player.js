@@ -10,7 +10,7 @@ const STEP_MILLISECONDS = 900;
  * @param {(step: number) => unknown} show
  */
 export function createPlayer(figure, show) {
-  let [steps, step, timer, parameter] = [0, 0, 0, "step"];
+  let [steps, step, timer] = [0, 0, 0];
   const play = button("Play", () => (timer ? pause() : start()), {
     class: "tg-button tg-primary tg-play",
   });
@@ -41,7 +41,7 @@ export function createPlayer(figure, show) {
 
   /** With no step in the view, the last one shows: the finished result. */
   function wanted() {
-    const asked = Number.parseInt(get(parameter) ?? "");
+    const asked = Number.parseInt(get("step") ?? "");
     return Math.max(Math.min(Number.isNaN(asked) ? steps : asked, steps - 1), 0);
   }
 
@@ -54,7 +54,7 @@ export function createPlayer(figure, show) {
 
   /** @param {number} next */
   function go(next) {
-    set({ [parameter]: String(Math.max(Math.min(next, steps - 1), 0)) }, { browserOnly: true });
+    set({ step: String(Math.max(Math.min(next, steps - 1), 0)) }, { browserOnly: true });
   }
 
   /** @param {number} next */
@@ -96,9 +96,9 @@ export function createPlayer(figure, show) {
   });
 
   return {
-    /** Take on a new animation, and return the step to show. @param {number} count @param {string} [name] */
-    load(count, name = "step") {
-      [steps, parameter] = [count, name];
+    /** Take on a new animation, and return the step to show. @param {number} count */
+    load(count) {
+      steps = count;
       if (count < 2) element.remove();
       else if (!element.isConnected) figure.firstElementChild?.after(element);
       showPlace();

@@ -2,8 +2,7 @@
 
 import { arrive } from "../state/store.js";
 
-/** @param {HTMLElement} root @returns {import("../main.js").Update} */
-export function create(root) {
-  root.classList.add("tg-hidden");
+/** @returns {import("../main.js").Update} */
+export function create() {
   return arrive;
 }

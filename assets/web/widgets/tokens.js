@@ -15,6 +15,7 @@ import { showAnswer } from "./live_answer.js";
 /** @typedef {import("../tokens/blocks.js").Block} Block */
 
 const MOST_ON_A_SLIDE = 1000;
+const QUOTED_CHARACTERS = 70;
 const CLUSTERS_A_BLOCK = 1000;
 
 /** @type {Map<string, Promise<Encoder>>} */
@@ -54,6 +55,12 @@ function blocksOf(clusters) {
   return blocks;
 }
 
+/** @param {string} text */
+function startOf(text) {
+  const start = [...text.slice(0, 2 * QUOTED_CHARACTERS)].slice(0, QUOTED_CHARACTERS).join("");
+  return start.split(" ").map(showText).join(" ") + (start.length < text.length ? "…" : "");
+}
+
 /** @param {HTMLElement} root @returns {import("../main.js").Update} */
 export function create(root) {
   /** @type {any} */
@@ -73,7 +80,7 @@ export function create(root) {
     title: [
       `${counted(characters, "character")} become${characters === 1 ? "s" : ""} ${counted(tokens, "token")}`,
     ],
-    footer: `Tokeniser: ${props.tokenizer} · Text: “${showText([...text.slice(0, 140)].slice(0, 70).join("")).replaceAll("·", " ")}${characters > 70 ? "…" : ""}”`,
+    footer: `Tokeniser: ${props.tokenizer} · Text: “${startOf(text)}”`,
     table: () => ({
       columns: ["position", "id", "token", "bytes"],
       rows: blocks
@@ -124,6 +131,7 @@ export function create(root) {
       ];
     }
     panes.show(blocks, names);
+    frame.figure.hidden = isTooLong(text); // Python says why
     const ratio = tokens ? (characters / tokens).toFixed(2) : "–";
     stats.replaceChildren(
       drawStats([

@@ -40,6 +40,8 @@ class Pretrained(Model):
         self._reader = TreeReader(network) if fast and reads_trees(network.config) else None
         if self._reader:
             packing.pack(network)
+        else:
+            self.sequences_at_once = 1  # each is a whole pass, so progress is reported after each
         # Some architectures keep state between calls, so plain calls take turns.
         self._turn = threading.Lock()
 

@@ -9,9 +9,10 @@ from engine.figures import inspection
 from engine.tokenizers.base import Tokenizer
 
 from ..server.access import TOKENIZER, is_allowed
-from . import show
-from .controls import box_text, controls
-from .tokenizer_picker import open_tokenizer, tokenizer_menu
+from ..widgets import show
+from ..widgets.controls import box_text, controls
+from ..widgets.jobs import is_long, job
+from ..widgets.tokenizer_picker import open_tokenizer, tokenizer_menu
 
 _CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _LONGEST_QUERY = 100
@@ -29,7 +30,7 @@ def inspection_views(tokenizer: Tokenizer, special: bool) -> None:
     with show.guarded():
         if chosen == "pipeline":
             run = run_pipeline(
-                tokenizer, _start_of_text(limits.ANIMATED_CHARACTERS), special=special
+                tokenizer, _start_of(box_text(), limits.ANIMATED_CHARACTERS), special=special
             )
             show.picture("pipeline", inspection.pipeline_picture(tokenizer, run))
         elif chosen == "decode":
@@ -40,10 +41,10 @@ def inspection_views(tokenizer: Tokenizer, special: bool) -> None:
             _chat(tokenizer)
 
 
-def _start_of_text(limit: int) -> str:
-    text = excerpt(box_text(), limit)
-    if len(text) < len(box_text()):
-        show.note(f"This view uses the first {len(text):,} characters of the text.")
+def _start_of(whole: str, limit: int, noun: str = "text") -> str:
+    text = excerpt(whole, limit)
+    if len(text) < len(whole):
+        show.note(f"This view uses the first {len(text):,} characters of the {noun}.")
     return text
 
 
@@ -62,14 +63,15 @@ def _decode(tokenizer: Tokenizer, special: bool) -> None:
             default="",
             **tokenizer_menu({"": "no other tokeniser"}),
         )
-    ids = vocabulary.parse_ids(typed)
-    if not typed.strip():
-        ids = tokenizer.encode(_start_of_text(limits.COMPARED_CHARACTERS), special=special)
+    text = "" if typed.strip() else _start_of(box_text(), limits.COMPARED_CHARACTERS)
     readers = [tokenizer]
     if other := row.view.get("decoder"):
         with show.guarded():
             readers.append(open_tokenizer(other))
-    show.picture("decode", inspection.decoding_picture(readers, ids))
+    with job(is_long(typed), typed):
+        ids = vocabulary.parse_ids(typed) or tokenizer.encode(text, special=special)
+        drawn = inspection.decoding_picture(readers, ids)
+    show.picture("decode", drawn)
 
 
 def _search(tokenizer: Tokenizer) -> None:
@@ -96,9 +98,11 @@ def _chat(tokenizer: Tokenizer) -> None:
         system = row.text("system", "System message (the main box is the user's)", rows=1)
         reply = row.text("reply", "Assistant's reply", rows=1, placeholder="None yet")
         follow_up = row.text("follow_up", "User's follow-up", rows=1, placeholder="None yet")
-    question = _start_of_text(limits.DRAWN_CHARACTERS)
-    turns = [("system", system), ("user", question), ("assistant", reply), ("user", follow_up)]
+    turns = [("system", system), ("user", box_text()), ("assistant", reply), ("user", follow_up)]
+    turns = [
+        (role, _start_of(text, limits.DRAWN_CHARACTERS, f"{role} message")) for role, text in turns
+    ]
     messages = [turn for place, turn in enumerate(turns) if turn[1] or place == 1]
-    show.picture(
-        "chat", inspection.chat_picture(tokenizer, apply_chat(tokenizer, messages), question)
-    )
+    with job(is_long(*(text for _, text in messages)), messages):
+        drawn = inspection.chat_picture(tokenizer, apply_chat(tokenizer, messages), turns[1][1])
+    show.picture("chat", drawn)

@@ -13,9 +13,11 @@ from engine.files.parallel import (
 from engine.files.text import ENCODINGS
 from engine.tokenizers.base import Tokenizer
 
-from .controls import controls
-from .uploads import remembered
-from .view import current_view
+from ..widgets import show
+from ..widgets.jobs import is_long
+from ..widgets.remembered import remembered
+from ..widgets.uploads import encoding_menu, read_uploads
+from ..widgets.view import current_view
 
 _UPLOAD = "parallel_upload"
 
@@ -24,8 +26,9 @@ def upload_box() -> None:
     label = "Or a CSV with one column a language, kept only for this visit"
     if st.file_uploader(label, key=_UPLOAD, max_upload_size=limits.UPLOAD_BYTES // 2**20):
         current_view().uploads.append("the uploaded parallel text")
-        with controls("encoding") as row:
-            row.choice("encoding", "Encoding", {"": "Work it out"} | ENCODINGS)
+        encoding_menu()
+        if current_view().get("text").strip():
+            show.note("The upload is read, not the box. Remove it to use the box.")
 
 
 def own_text() -> ParallelText:
@@ -34,15 +37,18 @@ def own_text() -> ParallelText:
     if upload := st.session_state.get(_UPLOAD):
         limits.check_size(upload.name, upload.size, limits.UPLOAD_BYTES)
         encoding = view.get("encoding") if view.get("encoding") in ENCODINGS else None
-        return remembered(
-            "parallel",
-            (upload.file_id, encoding),
-            lambda: parallel_from_file(upload.name, upload.getvalue(), encoding),
-        )
-    return parallel_from_text(text) if (text := view.get("text")).strip() else shipped_passage()
+        (parallel,) = read_uploads([upload], encoding, parallel_from_file)
+        return parallel
+    if not (text := view.get("text")).strip():
+        return shipped_passage()
+    return remembered("parallel", text, lambda _: parallel_from_text(text), heavy=is_long(text))
 
 
 def measured(tokenizer: Tokenizer, parallel: ParallelText) -> Premiums:
     """Kept, so that a large text is not counted again at each click."""
-    name = f"premiums-{tokenizer.name}"
-    return remembered(name, (tokenizer, parallel), lambda: measure_premiums(tokenizer, parallel))
+    return remembered(
+        f"premiums-{tokenizer.name}",
+        (tokenizer, parallel),
+        lambda progress: measure_premiums(tokenizer, parallel, progress=progress),
+        heavy=parallel.characters >= limits.HEAVY_FROM_CHARACTERS,
+    )

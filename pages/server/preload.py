@@ -1,0 +1,45 @@
+"""Name the app's files in Streamlit's index page, so that they arrive while Streamlit starts."""
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from .web_assets import preload_tags
+
+# The page must come whole and plain, and the tags change when the app does.
+_DROPPED = (b"accept-encoding", b"if-none-match", b"if-modified-since", b"range")
+
+
+class PreloadAssets:
+    """Only a hint: where a host serves its own index page, the app fetches them a little later."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "GET" or "html" not in Headers(scope=scope).get("accept", ""):
+            await self._app(scope, receive, send)
+            return
+        start: Message | None = None
+        page = b""
+
+        async def add_tags(message: Message) -> None:
+            nonlocal start, page
+            if message["type"] == "http.response.start" and _is_page(message):
+                start = message
+            elif start is None:
+                await send(message)
+            else:
+                page += message.get("body", b"")
+                if not message.get("more_body"):
+                    page = page.replace(b"</head>", preload_tags().encode() + b"</head>", 1)
+                    MutableHeaders(scope=start)["content-length"] = str(len(page))
+                    await send(start)
+                    await send({"type": "http.response.body", "body": page})
+
+        headers = [header for header in scope["headers"] if header[0] not in _DROPPED]
+        await self._app({**scope, "headers": headers}, receive, add_tags)
+
+
+def _is_page(start: Message) -> bool:
+    kind = Headers(raw=start["headers"]).get("content-type", "")
+    return start["status"] == 200 and kind.startswith("text/html")
