@@ -117,7 +117,7 @@ def prediction() -> Iterator[Row]:
 def start() -> Iterator[Row]:
     seconds: dict[str, list[float]] = {"[data-token-id]": [], "h1": []}
     with chromium() as browser:
-        for selector in [*seconds] * 3:
+        for selector in [*seconds] * 7:
             page, began = browser.new_page(), time.perf_counter()
             with baseline_server("empty") if selector == "h1" else our_server() as server:
                 page.goto(server.url)

@@ -9,7 +9,7 @@ from pages.widgets.model_picker import (
     note_recorded_only,
     open_model,
 )
-from pages.widgets.token_view import selected_card
+from pages.widgets.token_card import selected_card
 
 EXAMPLE = "Yesterday I had a long talk with"
 PRESETS = {

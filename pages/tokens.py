@@ -1,10 +1,9 @@
-from engine.models.loading import load_model
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
 from pages.sections.inspection import inspection_views
 from pages.widgets import show
 from pages.widgets.bridge import mount
 from pages.widgets.controls import text_box
-from pages.widgets.token_view import selected_card, token_view
+from pages.widgets.token_view import token_view
 from pages.widgets.tokenizer_picker import open_tokenizer, tokenizer_picker
 from pages.widgets.view import current_view
 
@@ -27,11 +26,15 @@ with current_view().answer_slot:
     mount("live_answer", "tokens", {})
 token_view(tokenizer, special=special)
 
-model = None
-if name == DEFAULT_TOKENIZER and current_view().get("token"):
+if current_view().get("token"):
+    # These bring NumPy, which the first paint need not wait for.
+    from engine.models.loading import load_model
+    from pages.widgets.token_card import selected_card
+
+    model = None
     with show.guarded():
-        model = load_model()
-selected_card(tokenizer, model)
+        model = load_model() if name == DEFAULT_TOKENIZER else None
+    selected_card(tokenizer, model)
 inspection_views(tokenizer, special)
 
 show.explain(

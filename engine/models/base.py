@@ -54,6 +54,8 @@ class Model(ABC):
     output_embeddings: Floats
     # Bounds the memory of one call, and the time between two reports of progress.
     sequences_at_once = 64
+    # Whether a run takes only milliseconds, whatever the prompt.
+    is_quick = False
 
     @abstractmethod
     def log_probs(self, ids: Sequence[int], last: int = 1) -> Floats:

@@ -1,5 +1,7 @@
 """The table from which the browser tokenises on every keystroke (assets/web/tokens/bpe.js)."""
 
+import sys
+from array import array
 from functools import cache
 from typing import Any
 
@@ -44,6 +46,7 @@ def browser_table(tokenizer: JsonTokenizer) -> dict[str, Any]:
 @cache
 def _character_class(name: str) -> str:
     """The ranges that the library's own regular expressions put in a Unicode class."""
-    everything = "".join(map(chr, [*range(0xD800), 0, *range(0xE000, _LAST_CODE_POINT)]))
+    code_points = array("I", range(0xD800)) + array("I", [0, *range(0xE000, _LAST_CODE_POINT)])
+    everything = code_points.tobytes().decode(f"utf-32-{sys.byteorder[0]}e")
     runs = normalizers.Replace(Regex(f"[^{name}]+"), " ").normalize_str(everything).split(" ")
     return "".join(f"{run[0]}-{run[-1]}" for run in runs if run)

@@ -14,7 +14,6 @@ from engine.figures.repeat import probability, repair_picture, repeat_picture
 from engine.figures.suspects import verification_picture
 from engine.models.base import Model
 from engine.models.catalogue import MODELS
-from engine.models.micro.model import Micro
 
 from ..widgets import show
 from ..widgets.controls import controls
@@ -112,7 +111,7 @@ def _repair(model: Model, token: int) -> None:
         row.button("Repair the tokeniser", {"_repair": str(token), "_stopped": None})
     if row.view.get("_repair") != str(token):
         return
-    quick = isinstance(model, Micro) or repair.is_ready(model, token)
+    quick = model.is_quick or repair.is_ready(model, token)
     with job(not quick, "repair", model.name, token) as progress:
         result = repair(model, token, progress=progress)
     show.picture("repair", repair_picture(model, result))

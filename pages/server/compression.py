@@ -14,6 +14,7 @@ from engine.settings import is_hosted
 # The addresses of both kinds hold a hash of their content.
 _UNCHANGING = re.compile(r"/(static|tokenglass/\w+)/.+\.(js|css|json)$")
 _MOST_FILES = 400
+_THREAD_FROM_BYTES = 50_000
 
 
 class CompressOnce:
@@ -73,4 +74,6 @@ class CompressOnce:
             kind = "text/javascript; charset=utf-8"  # whatever Windows' registry says
         body = b"".join(message.get("body", b"") for message in messages)
         level = 6 if is_hosted() else 0  # on one computer there is no network to spare
+        if len(body) < _THREAD_FROM_BYTES:
+            return kind, gzip.compress(body, level)
         return kind, await asyncio.to_thread(gzip.compress, body, level)

@@ -28,7 +28,7 @@ class Line:
 
         Work that has had `seconds` goes to the back when it next reports, so it must hold no lock.
         """
-        ticket = object()
+        ticket, began = object(), 0.0
         with self._moved:
             if len(self._tickets) > self._most_waiting:
                 raise TokenglassError("Too much work is waiting on this server. Try again shortly.")

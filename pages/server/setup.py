@@ -3,7 +3,8 @@
 import gc
 import logging
 import threading
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
@@ -12,7 +13,6 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Mount
 
 from engine.errors import TokenglassError
-from engine.models.loading import download_model
 from engine.settings import is_hosted
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
 from engine.tokenizers.loading import download_tokenizer
@@ -21,6 +21,9 @@ from .access import MODEL, TOKENIZER, listed
 from .compression import CompressOnce
 from .preload import PreloadAssets
 from .web_assets import asset_routes, assets_path, table_json
+
+# A browser that is already waiting gets Streamlit's own files first, and then its first page.
+_SECONDS_BEFORE_TABLE, _SECONDS_BEFORE_MODELS = 0.3, 1.5
 
 
 def routes() -> list[BaseRoute]:
@@ -41,19 +44,22 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    # The first visitor's browser is busy starting Streamlit meanwhile.
+    time.sleep(_SECONDS_BEFORE_TABLE)
     with suppress(TokenglassError):
         table_json(DEFAULT_TOKENIZER)
+    time.sleep(_SECONDS_BEFORE_MODELS)
+    from engine.models.loading import download_model  # with NumPy, slow to import
+
     gc.freeze()  # what is loaded by now lives for ever, so full collections can skip it
     if is_hosted():
-        _fetch_listed()
+        _fetch_listed(TOKENIZER, download_tokenizer)
+        _fetch_listed(MODEL, download_model)
 
 
-def _fetch_listed() -> None:
+def _fetch_listed(kind: str, download: Callable[[str], object]) -> None:
     """Only to disk: each is loaded into memory when a visitor first asks for it."""
-    for kind, download in ((TOKENIZER, download_tokenizer), (MODEL, download_model)):
-        for name in listed(kind):
-            try:
-                download(name)
-            except (TokenglassError, OSError) as error:
-                logging.getLogger("tokenglass").warning("Could not fetch %s: %s", name, error)
+    for name in listed(kind):
+        try:
+            download(name)
+        except (TokenglassError, OSError) as error:
+            logging.getLogger("tokenglass").warning("Could not fetch %s: %s", name, error)

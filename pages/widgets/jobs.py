@@ -10,19 +10,21 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine import limits
-from engine.models.base import Model
-from engine.models.micro.model import Micro
 from engine.progress import Progress, ignore_progress
 
 from ..server.line import Line
 from . import show
 from .controls import controls
 from .view import current_view
+
+if TYPE_CHECKING:
+    from engine.models.base import Model
 
 _SECONDS_BETWEEN_REPORTS = 0.2
 _heavy_jobs = Line(limits.HEAVY_JOBS_WAITING)
@@ -86,9 +88,9 @@ def is_long(*texts: str) -> bool:
     return sum(map(len, texts)) >= limits.HEAVY_FROM_CHARACTERS
 
 
-def model_job(models: list[Model], *prompts: str) -> AbstractContextManager[Progress]:
+def model_job(models: "list[Model]", *prompts: str) -> AbstractContextManager[Progress]:
     """For work with models on these prompts. micro is quick enough to need no turn."""
-    if all(isinstance(model, Micro) for model in models):
+    if all(model.is_quick for model in models):
         return _light_job()
     if sum(map(len, prompts)) >= limits.HEAVY_PROMPT_CHARACTERS:
         return heavy_job([model.name for model in models], prompts)

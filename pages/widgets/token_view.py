@@ -1,13 +1,10 @@
-"""The coloured view of the main box's text, and a token's card."""
+"""The coloured view of the main box's text."""
 
 from typing import Any
 
 from engine import limits
-from engine.analysis.card import token_card
 from engine.figures import parts
-from engine.figures.card import card_picture
 from engine.figures.parts import Part
-from engine.models.base import Model
 from engine.progress import Progress
 from engine.tokenizers.base import Tokenizer
 from engine.tokenizers.browser_table import browser_can_encode
@@ -17,7 +14,7 @@ from engine.tokenizers.loading import load_tokenizer
 
 from . import show
 from .bridge import mount
-from .controls import box_text, controls
+from .controls import box_text
 from .jobs import is_long
 from .remembered import remembered
 from .view import current_view
@@ -63,18 +60,6 @@ def _cut(tokenizer: Tokenizer, text: str, special: bool, progress: Progress) -> 
             f"All is counted, but only the first {limits.DRAWN_CHARACTERS:,} characters are drawn."
         )
     return parts.clusters(tokenizer, found) | sizes | {"text": text[:200]}, " ".join(notes)
-
-
-def selected_card(tokenizer: Tokenizer, model: Model | None) -> None:
-    """The card of the view's selected token, if it has one."""
-    view = current_view()
-    if not view.get("token"):
-        return
-    with show.guarded():
-        card = token_card(tokenizer, view.token() or 0, model)
-        show.picture("card", card_picture(tokenizer, card, model.name if model else ""))
-    with controls("card") as row:
-        row.button("Close the card", {"token": None})
 
 
 def _is_named(tokenizer: Tokenizer) -> bool:

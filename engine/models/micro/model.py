@@ -15,6 +15,8 @@ from .numpy_network import NumpyNetwork
 class Micro(Model):
     adds_start = True  # in training, the end-of-text token came before every document
 
+    is_quick = True
+
     def __init__(self, name: str, path: Path, tokenizer: Tokenizer) -> None:
         self.name, self.tokenizer, self._path = name, tokenizer, path
         self.shape = shape = folder.read_shape(path)
