@@ -7,7 +7,7 @@ import click
 
 from engine.settings import ROOT
 
-from . import in_browser, in_engine, lecture_hall
+from . import first_visits, in_browser, in_engine, lecture_hall, scaling
 from .common import Row
 
 _NAMES = (
@@ -16,8 +16,10 @@ _NAMES = (
     "gpt2",
     "training",
     "counting",
+    "scaling",
     "start",
     "students",
+    "stress",
     "visits",
     "memory",
 )
@@ -37,9 +39,11 @@ def main(names: tuple[str, ...], corpus: Path, minutes: int) -> None:
         "gpt2": in_engine.gpt2,
         "training": lambda: in_engine.training(corpus),
         "counting": in_engine.counting,
+        "scaling": scaling.scaling,
         "start": in_browser.start,
         "students": lecture_hall.students,
-        "visits": lecture_hall.first_visits,
+        "stress": lecture_hall.stress,
+        "visits": first_visits.first_visits,
         "memory": lambda: lecture_hall.memory(minutes),
     }
     click.echo("| Work | Tokenglass | Baseline | Target | Holds |\n|---|---|---|---|---|")

@@ -49,8 +49,10 @@ def sample_text(characters: int, seed: int = 0) -> str:
     ]
 
 
-def our_server(*, hosted: bool = False) -> AbstractContextManager[LocalServer]:
-    return local_server(hosted=hosted, env={"TOKENGLASS_ALLOW": "course"})
+def our_server(
+    *, hosted: bool = False, allow: str = "course"
+) -> AbstractContextManager[LocalServer]:
+    return local_server(hosted=hosted, env={"TOKENGLASS_ALLOW": allow})
 
 
 def baseline_server(name: str) -> AbstractContextManager[LocalServer]:

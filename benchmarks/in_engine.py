@@ -60,11 +60,6 @@ def counting() -> Iterator[Row]:
     theirs = _seconds(lambda: len(library.encode_batch_fast([data.decode()])[0]))
     yield _ratio_row("Counting the tokens of a 10 MB file", ours, theirs, 1.3)
 
-    short, long = (_seconds(lambda n=n: course.count("l" * n)) for n in (500_000, 5_000_000))  # type: ignore[misc]
-    yield _ratio_row(
-        "One unbroken word of 5 million letters, against a tenth of it", long, short, 15
-    )
-
 
 def gpt2() -> Iterator[Row]:
     from .gpt2 import measure

@@ -1,65 +1,77 @@
 """A whole class at once, on loopback. Every run is bounded in students and in time."""
 
 import asyncio
+import itertools
 import random
 import time
-from collections.abc import Callable, Coroutine, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
-from typing import Any
-from urllib.parse import urlsplit
 
 import psutil
 from playwright.sync_api import Browser
 
-from engine.cli.local_server import HOST, LocalServer
+from engine import limits
+from engine.cli.local_server import LocalServer
 from engine.figures.parts import counted
+from engine.models.loading import download_model
 
-from .common import Row, baseline_server, chromium, milliseconds, our_server, p95, sample_text
+from .common import Row, baseline_server, chromium, milliseconds, our_server, sample_text
+from .crowd import SECONDS_BETWEEN_PROMPTS, Outcome, beside
 from .student import Student
 
 # The pages whose main box takes any prompt.
 _PAGES = ("", "merges", "trailing-space", "glitch-tokens", "compare", "cost", "prompt-check")
-_SECONDS_BETWEEN_PROMPTS = 3
 _TARGET_SECONDS = 0.5
 _CLASS_SIZES = (50, 100, 150, 200, 300)
-_VISITS, _VISITS_SECONDS = 150, 30
+_STRESSED_CLASS = 50
+# For each heavy job: its page, and the view that starts it.
+_HEAVY_JOBS = {
+    "training 7,935 merges": ("train-bpe", {"merges": "7935"}),
+    "checking a prompt": ("prompt-check", {}),
+    "comparing tokenisers": ("compare", {}),
+    "verifying GPT-2's suspects": ("glitch-tokens", {"model": "gpt2", "_verify": "all"}),
+}
 
 
-@dataclass
-class _Outcome:
-    seconds: list[float] = field(default_factory=list)
-    errors: int = 0
-    megabytes: list[float] = field(default_factory=list)
+async def _start_heavy_jobs(port: int, heavy: str) -> asyncio.Task[None]:
+    """One student does a heavy job again and again; with micro, on a million new characters."""
+    page, view = _HEAVY_JOBS[heavy]
+    student, text = await Student.arrive(port, page), "A prompt"
+    if "model" in view:
+        await student.type(text, model=view["model"])  # loads it
+    else:
+        text = sample_text(limits.TEXT_CHARACTERS - 10)
 
-    def __str__(self) -> str:
-        return f"{milliseconds(p95(self.seconds))}, {self.errors} errors"
+    async def repeat() -> None:
+        for count in itertools.count():
+            await student.type(f"{count} {text}", **view)
+            if student.errors:
+                return
 
-    def within(self, target: float) -> bool:
-        return p95(self.seconds) < target and not self.errors
+    return asyncio.create_task(repeat())
 
 
 async def _class(
-    servers: Sequence[LocalServer], pages: Sequence[str], size: int, seconds: int
-) -> _Outcome:
-    outcome = _Outcome()
+    servers: Sequence[LocalServer], pages: Sequence[str], size: int, seconds: int, heavy: str
+) -> Outcome:
+    outcome = Outcome()
     students = [
         await Student.arrive(servers[seat % len(servers)].port, pages[seat % len(pages)])
         for seat in range(size)
     ]
     words = sample_text(50_000).split()
+    hog = await _start_heavy_jobs(servers[0].port, heavy) if heavy else None
     began = time.monotonic()
 
     async def work(seat: int, student: Student) -> None:
         pick = random.Random(seat)
-        due = began + pick.uniform(0, _SECONDS_BETWEEN_PROMPTS)
+        due = began + pick.uniform(0, SECONDS_BETWEEN_PROMPTS)
         while max(due, time.monotonic()) < began + seconds:
             await asyncio.sleep(due - time.monotonic())
             outcome.seconds.append(
                 await student.type(" ".join(pick.choices(words, k=pick.randint(4, 12))))
             )
-            due += _SECONDS_BETWEEN_PROMPTS
+            due += SECONDS_BETWEEN_PROMPTS
         outcome.errors += student.errors
 
     async def watch_memory() -> None:
@@ -71,29 +83,27 @@ async def _class(
     outcome.errors += sum(
         map(bool, await asyncio.gather(watch_memory(), *jobs, return_exceptions=True))
     )
+    if hog:
+        outcome.errors += hog.done()  # it ends only by failing
+        hog.cancel()
     await asyncio.gather(*(student.socket.close() for student in students))
     return outcome
 
 
-def _beside(load: Coroutine[Any, Any, _Outcome], in_browser: Callable[[], float]) -> _Outcome:
-    """Run the load while a real browser takes part, once every few seconds."""
-    with ThreadPoolExecutor(1) as pool:
-        running, seconds = pool.submit(asyncio.run, load), []
-        while not running.done():
-            seconds.append(in_browser())
-            time.sleep(_SECONDS_BETWEEN_PROMPTS)
-        outcome = running.result()
-    outcome.seconds += seconds
-    return outcome
-
-
 def _teach(
-    browser: Browser, size: int, seconds: int, *, replicas: int = 1, baseline: bool = False
-) -> _Outcome:
+    browser: Browser,
+    size: int,
+    seconds: int,
+    *,
+    replicas: int = 1,
+    baseline: bool = False,
+    heavy: str = "",
+) -> Outcome:
+    allow = "course,model:gpt2" if heavy else "course"
     with ExitStack() as stack:
         servers = [
             stack.enter_context(
-                baseline_server("bar_chart") if baseline else our_server(hosted=True)
+                baseline_server("bar_chart") if baseline else our_server(hosted=True, allow=allow)
             )
             for _ in range(replicas)
         ]
@@ -116,8 +126,8 @@ def _teach(
             )
             return time.perf_counter() - began
 
-        return _beside(
-            _class(servers, [""] if baseline else _PAGES, size - 1, seconds), type_a_prompt
+        return beside(
+            _class(servers, [""] if baseline else _PAGES, size - 1, seconds, heavy), type_a_prompt
         )
 
 
@@ -140,6 +150,21 @@ def students() -> Iterator[Row]:
                     break
 
 
+def stress() -> Iterator[Row]:
+    download_model("gpt2")
+    with chromium() as browser:
+        calm = _teach(browser, _STRESSED_CLASS, 20)
+        for heavy in _HEAVY_JOBS:
+            outcome = _teach(browser, _STRESSED_CLASS, 20, heavy=heavy)
+            yield Row(
+                f"{_STRESSED_CLASS} students, while another is {heavy} (p95)",
+                f"{outcome}; longest {milliseconds(max(outcome.seconds))}",
+                f"{calm} with no heavy job",
+                "under 0.5 s, no error",
+                outcome.within(_TARGET_SECONDS),
+            )
+
+
 def memory(minutes: int) -> Iterator[Row]:
     with chromium() as browser:
         megabytes = _teach(browser, 100, minutes * 60).megabytes
@@ -150,72 +175,4 @@ def memory(minutes: int) -> Iterator[Row]:
         "690 MB",
         "under it, and flat",
         peak < 690 and last < 1.1 * early,
-    )
-
-
-async def _fetch(port: int, paths: Sequence[str]) -> None:
-    """As a browser does, on one kept connection."""
-    reader, writer = await asyncio.open_connection(HOST, port)
-    for path in paths:
-        writer.write(
-            f"GET {path} HTTP/1.1\r\nHost: {HOST}:{port}\r\nAccept-Encoding: gzip\r\n\r\n".encode()
-        )
-        head = (await reader.readuntil(b"\r\n\r\n")).lower()
-        if b"content-length: " in head:
-            await reader.readexactly(int(head.split(b"content-length: ")[1].split()[0]))
-        else:
-            await reader.readuntil(b"\r\n0\r\n\r\n")
-    writer.close()
-
-
-async def _arrivals(port: int, paths: Sequence[str]) -> _Outcome:
-    outcome = _Outcome()
-
-    async def visit(seat: int) -> None:
-        await asyncio.sleep(seat * _VISITS_SECONDS / _VISITS)
-        began = time.perf_counter()
-        await asyncio.gather(*(_fetch(port, paths[lane::6]) for lane in range(6)))
-        student = await Student.arrive(port, "")
-        outcome.seconds.append(time.perf_counter() - began)
-        outcome.errors += student.errors
-        await student.socket.close()
-
-    failures = await asyncio.gather(*map(visit, range(_VISITS)), return_exceptions=True)
-    outcome.errors += sum(map(bool, failures))
-    return outcome
-
-
-def _first_visits(browser: Browser, server: LocalServer, selector: str) -> tuple[_Outcome, float]:
-    """The simulated visitors fetch just what a real browser fetched."""
-    fetched: list[tuple[str, int]] = []
-
-    def visit() -> float:
-        with browser.new_page() as page:
-            began = time.perf_counter()
-            page.goto(server.url)
-            page.wait_for_selector(selector, timeout=120_000)
-            seconds = time.perf_counter() - began
-            fetched[:] = page.evaluate(
-                "performance.getEntries().filter((one) => one.transferSize)"
-                ".map((one) => [one.name, one.transferSize])"
-            )
-            return seconds
-
-    visit()
-    paths = [urlsplit(url).path for url, _ in fetched]
-    return _beside(_arrivals(server.port, paths), visit), sum(size for _, size in fetched) / 1e6
-
-
-def first_visits() -> Iterator[Row]:
-    with chromium() as browser:
-        with our_server(hosted=True) as server:
-            ours, megabytes = _first_visits(browser, server, "[data-token-id]")
-        with baseline_server("bar_chart") as server:
-            plain, plain_megabytes = _first_visits(browser, server, ".js-plotly-plot")
-    yield Row(
-        f"{_VISITS} first visits within {_VISITS_SECONDS} s (p95)",
-        f"{ours}, {megabytes:.1f} MB each",
-        f"{plain}, {plain_megabytes:.1f} MB each",
-        "under 5 s, at most 3 MB",
-        ours.within(5) and megabytes <= 3,
     )

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from typing import Any
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -17,6 +18,8 @@ class Student:
     def __init__(self, socket: ClientConnection, page: str) -> None:
         self.socket, self._page = socket, page
         self.errors = 0
+        # What each widget of ours was last sent, unless that was large enough to be packed.
+        self._props: dict[str, str] = {}
         self._revision = 0
         # Our session component, or the baseline's text input.
         self._view_id = self._input_id = ""
@@ -33,13 +36,18 @@ class Student:
         await student._rerun(BackMsg())
         return student
 
-    async def type(self, text: str) -> float:
+    @property
+    def shown(self) -> dict[str, Any]:
+        return {key: json.loads(props) for _, key, props in map(json.loads, self._props.values())}
+
+    async def type(self, text: str, **more: str) -> float:
         """The seconds until the page has finished for this text."""
         message = BackMsg()
         widget = message.rerun_script.widget_states.widgets.add()
         if self._view_id:
             self._revision += 1
-            view = {"page": self._page, "revision": self._revision, "params": {"text": [text]}}
+            params = {name: [value] for name, value in {"text": text, **more}.items()}
+            view = {"page": self._page, "revision": self._revision, "params": params}
             widget.id, widget.json_value = (
                 self._view_id,
                 json.dumps({"view": view | {"tooLong": []}}),
@@ -67,6 +75,8 @@ class Student:
             self._cached.append(reply.ref_hash or reply.hash)
         element = reply.delta.new_element
         component = element.bidi_component
+        if component.json:
+            self._props[component.id] = component.json
         if component.id.endswith("tg-session"):
             self._view_id = component.id
         self._input_id = element.text_input.id or self._input_id

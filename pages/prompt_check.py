@@ -3,11 +3,13 @@ import zlib
 import streamlit as st
 
 from engine.analysis.class_labels import check_labels
-from engine.analysis.traps import Fix, check_prompt
+from engine.analysis.traps import Fix, Trap, check_prompt
 from engine.figures import parts
+from engine.figures.picture import Picture
 from engine.figures.prompt_check import labels_picture, traps_picture
 from engine.models.base import Model
 from engine.models.micro.forum import USERNAMES
+from engine.progress import Progress
 from pages.sections.boundary import recorded_cut_words, recorded_spaces
 from pages.widgets import show
 from pages.widgets.controls import Changes, box_text, controls, text_box
@@ -42,20 +44,19 @@ def as_steps(fix: Fix) -> list[tuple[int, int, str]]:
 
 
 def show_traps(model: Model, text: str, start: bool) -> None:
-    checked = remembered_from(
-        heavy_job("traps", text) if is_long(text) else model_job([model], text),
-        "traps",
-        (id(model), model.name, text, start),
-        lambda progress: check_prompt(model, text, start=start, progress=progress),
-    )
-    traps = checked.traps
+    def check(progress: Progress) -> tuple[tuple[Trap, ...], Picture]:
+        checked = check_prompt(model, text, start=start, progress=progress)
+        return checked.traps, traps_picture(model, checked)
+
+    turn = heavy_job("traps", text) if is_long(text) else model_job([model], text)
+    traps, picture = remembered_from(turn, "traps", (id(model), model.name, text, start), check)
     kinds = ", ".join(dict.fromkeys(trap.kind.lower() for trap in traps))
     if traps:
         found = parts.strong(parts.counted(len(traps), "trap"))
         show.answer("This prompt has ", found, f": {kinds}.")
     else:
         show.answer(parts.strong("No trap found"), "." if text else ": type or paste a prompt.")
-    show.picture("traps", traps_picture(model, checked))
+    show.picture("traps", picture)
     # A fix is for this text alone, and the browser may have another by the time of the click.
     made_for = {"length": len(text.encode("utf-16-le")) // 2, "crc": zlib.crc32(text.encode())}
     for number, trap in enumerate(traps, 1):

@@ -55,11 +55,6 @@ export function mount({ data, parentElement, setStateValue }) {
     }
     if (widget.json === json) return;
     widget.json = json;
-    try {
-      await widget.update(JSON.parse(json), (state) => setStateValue("view", state));
-    } catch (error) {
-      widget.json = ""; // a fetch failed, perhaps: the next rerun tries again
-      throw error;
-    }
+    await widget.update(JSON.parse(json), (state) => setStateValue("view", state));
   });
 }

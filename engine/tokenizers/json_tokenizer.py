@@ -72,14 +72,16 @@ class JsonTokenizer(Tokenizer):
         self, text: str, *, special: bool = False
     ) -> tuple[list[int], list[Span]]:
         text = replace_lone_surrogates(text)
-        encoding = self._encodings([text], special, offsets=True)[0]
-        ids = encoding.ids
+        ids = self.encode(text, special=special)
         tokens = [self.vocabulary[token_id] for token_id in ids]
         if b"".join(tokens) == text.encode():
             return ids, spans_from_bytes(tokens)
         # The library's offsets slip when it skips a byte that the vocabulary lacks.
         spans = spans_skipping_bytes(text, tokens, self.id_of) if self.byte_level else None
-        return ids, spans or spans_with_spaces(text, tokens, encoding.offsets)
+        if spans:
+            return ids, spans
+        (encoding,) = self._encodings([text], special, offsets=True)
+        return ids, spans_with_spaces(text, tokens, encoding.offsets)
 
     def with_special_tokens(self, text: str, *, special: bool = False) -> list[int]:
         """The ids once the file's post-processor has added its start and end tokens."""

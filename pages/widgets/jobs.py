@@ -19,6 +19,7 @@ from engine import limits
 from engine.progress import Progress, ignore_progress
 
 from ..server.line import Line
+from ..server.right_of_way import right_of_way
 from . import show
 from .controls import controls
 from .view import current_view
@@ -73,8 +74,12 @@ def heavy_job(*inputs: object, turn_seconds: float = math.inf) -> Iterator[Progr
         box = slot.container()
         with box, controls(f"stop-{view.next_key('job')}") as row:
             row.button("Stop", {"_stopped": key})
-        with progress_bar(box) as bar, _heavy_jobs.turn(bar, seconds=turn_seconds) as progress:
-            yield progress
+        with (
+            right_of_way.aside(),
+            progress_bar(box) as bar,
+            _heavy_jobs.turn(bar, seconds=turn_seconds) as progress,
+        ):
+            yield right_of_way.giving_way(progress)
     finally:
         slot.empty()
 

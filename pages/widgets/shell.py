@@ -10,6 +10,7 @@ import streamlit as st
 from engine import limits
 from engine.settings import ROOT
 
+from ..server.right_of_way import right_of_way
 from .bridge import mount_across_pages
 from .remembered import forget_unused
 from .show import guarded
@@ -38,6 +39,11 @@ class Page:
 
 
 def run_app(sections: Mapping[str, Sequence[Page]]) -> None:
+    with right_of_way.page():
+        _run_page(sections)
+
+
+def _run_page(sections: Mapping[str, Sequence[Page]]) -> None:
     menu = {section: [_menu_entry(page) for page in pages] for section, pages in sections.items()}
     chosen = st.navigation(menu, expanded=True)
     page = next(page for pages in sections.values() for page in pages if page.name == chosen.title)

@@ -54,6 +54,9 @@ def words_of(svg):
         ("numbers", {}),
         ("spelling", {}),
         ("languages", {}),
+        ("prompt-check", {}),
+        ("trailing-space", {"view": "cut"}),
+        ("lesson", {"guess": 1}),
     ],
 )
 def test_every_picture_exports_as_a_slide_that_stands_alone(visit, new_visit, path, view):

@@ -171,6 +171,7 @@ def test_long_text_is_counted_whole_and_too_long_text_is_kept(visit, course):
     page.box.evaluate(PAINT, ("z" * 99 + "\n") * (limits.TEXT_CHARACTERS // 100) + "z")
     expect(page.ready().problems).to_contain_text("over the limit of 1,000,000 characters")
     assert page.box.evaluate("box => box.value.length") == limits.TEXT_CHARACTERS + 1
+    assert page.fill("short again").problems.count() == 0
 
 
 def test_the_folded_views(visit, named, course):
@@ -198,7 +199,7 @@ def test_the_folded_views(visit, named, course):
 
 
 def test_an_uploaded_tokenizer_follows_the_visitor_and_nobody_else(visit, hosted_server):
-    page = visit(on=hosted_server, text="tapo zebra", tokenizer="uploaded")
+    page = visit(on=hosted_server, tokenizer="uploaded").fill("tapo zebra")
     upload = page.app.locator("input[type=file]")
     upload.set_input_files({"name": "t.json", "mimeType": "text/plain", "buffer": b"{"})
     expect(page.problems).to_contain_text("not a valid tokenizer.json")
@@ -213,3 +214,24 @@ def test_an_uploaded_tokenizer_follows_the_visitor_and_nobody_else(visit, hosted
     link = page.share()
     expect(page.app.get_by_role("dialog")).to_contain_text("leaves out the uploaded tokeniser")
     assert visit(link).ids() == []
+
+
+def test_typing_reaches_python_only_when_something_reads_the_text(new_visit, server):
+    page, sent = new_visit(), []
+    page.page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
+    page.page.goto(server.url)
+    page.ready().fill("la col·lecció ").query(text="la col·lecció ")
+    expect(page.app.locator(".tg-footer")).to_contain_text("“la col·lecció ”")
+    assert sent
+    assert not any(b"lecci" in data for data in sent)
+    expect(page.press("Pipeline").main).to_contain_text("5 pre-tokens")
+    expect(page.fill("one two").main).to_contain_text("2 pre-tokens")
+
+
+def test_the_index_page_asks_for_all_that_the_first_paint_needs(visit, server):
+    fetched = visit().page.evaluate(
+        "performance.getEntriesByType('resource').map((one) => [one.name, one.initiatorType])"
+    )
+    ours = [(url, asker) for url, asker in fetched if "/tokenglass/" in url]
+    assert len(ours) == len(dict(ours)) > 20
+    assert [url for url, asker in ours if asker in ("script", "fetch")] == []

@@ -63,7 +63,7 @@ def test_cost_of_the_box_and_of_a_table(visit, course):
     ]
     expect(page.app.locator("dd")).to_have_text(figures)
     page.ready()
-    ticks = page.app.locator(".tg-plot").nth(1).locator(".ytick").all_text_contents()
+    ticks = page.app.locator(".tg-bars").nth(1).locator(".tg-bars-label").all_text_contents()
     assert sorted(ticks) == sorted(["<b>9fceb02d</b>", "one", "2 × 1", "01", "1.0"])
 
     page.press("Files")

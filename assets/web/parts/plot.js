@@ -1,6 +1,7 @@
 /** Plotly figures, dressed in the colours and type size of wherever they stand. */
 
 import { html } from "../dom.js";
+import { untilLoaded } from "../state/retry.js";
 import { whileBusy } from "../state/status.js";
 import { set } from "../state/store.js";
 
@@ -15,16 +16,12 @@ let loading;
 
 /** Plotly is 1.4 MB, so only a page with a plot fetches it. */
 export function loadPlotly() {
-  return (loading ??= new Promise((resolve, reject) => {
-    const src = new URL("../plotly.js", import.meta.url).href;
-    const onerror = () => {
-      loading = undefined;
-      reject(new Error("Plotly could not be fetched."));
-    };
-    document.head.append(
-      html("script", { src, onload: () => resolve(Reflect.get(window, "Plotly")), onerror }),
+  const src = new URL("../plotly.js", import.meta.url).href;
+  const load = () =>
+    new Promise((onload, onerror) =>
+      document.head.append(html("script", { src, onload, onerror })),
     );
-  }));
+  return (loading ??= untilLoaded(load).then(() => Reflect.get(window, "Plotly")));
 }
 
 /** An empty box of the right size; paintPlots fills it once it is laid out. @param {any} part @param {number} step */

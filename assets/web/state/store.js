@@ -81,8 +81,8 @@ export function set(changes, { typing = false, push = false, browserOnly = false
   const onlyText = Object.keys(changes).every(
     (name) => name === "text" || before[name] === store.params[name],
   );
-  if (typing && onlyText && textless === revision && !isTooLong(get("text") ?? ""))
-    textUnsent = true;
+  const unneeded = typing && onlyText && textless === revision;
+  if (unneeded && !isTooLong(get("text") ?? "")) textUnsent = true;
   else if (!browserOnly) sendAfter(typing ? TYPING_PAUSE + Math.min(longestValue() / 500, 600) : 0);
   writeAddressAfter(push ? 0 : ADDRESS_PAUSE);
 }

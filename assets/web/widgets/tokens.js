@@ -3,6 +3,7 @@
 import { counted, html } from "../dom.js";
 import { drawInline } from "../parts/chips.js";
 import { drawStats } from "../parts/index.js";
+import { untilLoaded } from "../state/retry.js";
 import { arrived, get, isTooLong, store, subscribe } from "../state/store.js";
 import { createBlockReader } from "../tokens/blocks.js";
 import { Encoder } from "../tokens/bpe.js";
@@ -23,13 +24,9 @@ const encoders = new Map();
 
 /** @param {string} name */
 function encoderFor(name) {
-  const load = async () => {
-    const response = await fetch(new URL(`../tables/${name}.json`, import.meta.url));
-    return new Encoder(await response.json());
-  };
-  const encoder = encoders.get(name) ?? load();
+  const load = async () => (await fetch(new URL(`../tables/${name}.json`, import.meta.url))).json();
+  const encoder = encoders.get(name) ?? untilLoaded(load).then((table) => new Encoder(table));
   encoders.set(name, encoder);
-  encoder.catch(() => encoders.delete(name));
   return encoder;
 }
 

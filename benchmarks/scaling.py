@@ -1,0 +1,97 @@
+"""Ten times the input should take about ten times the time and memory. Needs Linux's /proc."""
+
+import multiprocessing
+import re
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from engine.analysis.learning import learn
+from engine.analysis.traps import check_prompt
+from engine.files.tables import read_table
+from engine.models.loading import load_model
+from engine.tokenizers.loading import load_tokenizer
+
+from .common import Row, chromium, milliseconds, our_server, sample_text
+
+# Sorting and heaps add a logarithm, and large inputs fall out of the processor's caches.
+_MOST_GROWTH = 15
+# Below this, memory that the process already held hides what the work takes.
+_SMALLEST_MEGABYTES = 5
+
+_WORK: dict[str, tuple[int, Callable[[str], object]]] = {
+    "Counting": (5_000_000, lambda text: load_tokenizer().count(text)),
+    "Training 500 merges on": (1_000_000, lambda text: learn([text], 500, name="sample")),
+    "Checking a prompt of": (1_000_000, lambda text: check_prompt(load_model(), text)),
+    "Reading a table of": (10_000_000, lambda text: read_table("a.csv", f"a\n{text}".encode())),
+}
+_PASTE = """async ([box, text]) => {
+  const began = performance.now();
+  box.value = text;
+  box.dispatchEvent(new Event("input"));
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  return (performance.now() - began) / 1000;
+}"""
+
+
+def _text(characters: int, unbroken: bool) -> str:
+    prose = sample_text(characters * 2 if unbroken else characters)
+    return "".join(prose.split())[:characters] if unbroken else prose
+
+
+def _megabytes(field: str) -> float:
+    return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+
+
+def _measure(work: str, text: str) -> tuple[float, float]:
+    """Seconds, and the most memory that the work adds, in a process of its own."""
+    run = _WORK[work][1]
+    run(text[:200])
+    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
+    held, began = _megabytes("VmRSS"), time.perf_counter()
+    run(text)
+    return time.perf_counter() - began, max(_megabytes("VmHWM") - held, 0)
+
+
+def _described(characters: int, unbroken: bool) -> str:
+    return f"{characters:,} characters, {'one unbroken word' if unbroken else 'prose'}"
+
+
+def scaling() -> Iterator[Row]:
+    target = f"at most {_MOST_GROWTH} times"
+    with ProcessPoolExecutor(
+        1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
+    ) as pool:
+        for work, (size, _) in _WORK.items():
+            for unbroken in (False, True):
+                text = _text(size, unbroken)
+                seconds, memory = pool.submit(_measure, work, text).result()
+                tenth, tenth_memory = pool.submit(_measure, work, text[: size // 10]).result()
+                growth = seconds / tenth, memory / max(tenth_memory, _SMALLEST_MEGABYTES)
+                yield Row(
+                    f"{work} {_described(size, unbroken)}",
+                    f"{milliseconds(seconds)}, {growth[0]:.1f} times; {memory:.0f} MB",
+                    f"a tenth: {milliseconds(tenth)}; {tenth_memory:.0f} MB",
+                    target,
+                    max(growth) <= _MOST_GROWTH,
+                )
+    with chromium() as browser, our_server() as server:
+
+        def paste(text: str) -> float:
+            with browser.new_page() as page:
+                page.goto(server.url)
+                page.wait_for_selector("html[data-ready]", state="attached")
+                box = page.get_by_role("textbox", name="Text", exact=True).element_handle()
+                return float(page.evaluate(_PASTE, [box, text]))
+
+        for unbroken in (False, True):
+            text = _text(1_000_000, unbroken)
+            seconds, tenth = paste(text), paste(text[:100_000])
+            yield Row(
+                f"Painting a paste of {_described(len(text), unbroken)}",
+                f"{milliseconds(seconds)}, {seconds / tenth:.1f} times",
+                f"a tenth: {milliseconds(tenth)}",
+                target,
+                seconds <= _MOST_GROWTH * tenth,
+            )
