@@ -7,7 +7,7 @@ import click
 
 from engine.settings import ROOT
 
-from . import first_visits, in_browser, in_engine, lecture_hall, scaling
+from . import first_visits, footprint, in_browser, in_engine, lecture_hall, scaling
 from .common import Row
 
 _NAMES = (
@@ -21,6 +21,7 @@ _NAMES = (
     "students",
     "stress",
     "visits",
+    "footprint",
     "memory",
 )
 
@@ -44,6 +45,7 @@ def main(names: tuple[str, ...], corpus: Path, minutes: int) -> None:
         "students": lecture_hall.students,
         "stress": lecture_hall.stress,
         "visits": first_visits.first_visits,
+        "footprint": footprint.footprint,
         "memory": lambda: lecture_hall.memory(minutes),
     }
     click.echo("| Work | Tokenglass | Baseline | Target | Holds |\n|---|---|---|---|---|")

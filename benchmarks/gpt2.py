@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import torch
 import transformers
 
-from engine.analysis.boundary import total_variation, trailing_space
+from engine.analysis.boundary import trailing_space
+from engine.analysis.distributions import total_variation
 from engine.models.base import Floats
 from engine.models.loading import download_model, load_model
 from engine.models.pretrained.model import Pretrained

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 import psutil
 from playwright.sync_api import Browser
 
+from app import PAGES
 from engine import limits
 from engine.cli.local_server import LocalServer
 from engine.figures.parts import counted
@@ -19,11 +20,11 @@ from .common import Row, baseline_server, chromium, milliseconds, our_server, sa
 from .crowd import SECONDS_BETWEEN_PROMPTS, Outcome, beside
 from .student import Student
 
-# The pages whose main box takes any prompt.
-_PAGES = ("", "merges", "trailing-space", "glitch-tokens", "compare", "cost", "prompt-check")
+_PAGES = [page.path for pages in PAGES.values() for page in pages]
 _TARGET_SECONDS = 0.5
 _CLASS_SIZES = (50, 100, 150, 200, 300)
-_STRESSED_CLASS = 50
+# The target is for the first; the second is reported.
+_STRESSED_CLASSES = (50, 100)
 # For each heavy job: its page, and the view that starts it.
 _HEAVY_JOBS = {
     "training 7,935 merges": ("train-bpe", {"merges": "7935"}),
@@ -31,6 +32,24 @@ _HEAVY_JOBS = {
     "comparing tokenisers": ("compare", {}),
     "verifying GPT-2's suspects": ("glitch-tokens", {"model": "gpt2", "_verify": "all"}),
 }
+
+
+def _new_view(page: str, words: Sequence[str], pick: random.Random) -> dict[str, str]:
+    """A new prompt, of the kind that the page takes."""
+
+    def some(fewest: int, most: int) -> str:
+        return " ".join(pick.choices(words, k=pick.randint(fewest, most)))
+
+    match page:
+        case "numbers":
+            return {"text": f"{pick.randrange(10**6)} + {pick.randrange(10**4)}"}
+        case "spelling":
+            return {"text": some(1, 2)}
+        case "languages":
+            return {"text": f"English: {some(4, 12)}\nOther: {some(4, 12)}"}
+        case "lesson":
+            return {"text": some(4, 12), "guess": "1"}
+    return {"text": some(4, 12)}
 
 
 async def _start_heavy_jobs(port: int, heavy: str) -> asyncio.Task[None]:
@@ -68,9 +87,7 @@ async def _class(
         due = began + pick.uniform(0, SECONDS_BETWEEN_PROMPTS)
         while max(due, time.monotonic()) < began + seconds:
             await asyncio.sleep(due - time.monotonic())
-            outcome.seconds.append(
-                await student.type(" ".join(pick.choices(words, k=pick.randint(4, 12))))
-            )
+            outcome.seconds.append(await student.type(**_new_view(student.page, words, pick)))
             due += SECONDS_BETWEEN_PROMPTS
         outcome.errors += student.errors
 
@@ -153,16 +170,17 @@ def students() -> Iterator[Row]:
 def stress() -> Iterator[Row]:
     download_model("gpt2")
     with chromium() as browser:
-        calm = _teach(browser, _STRESSED_CLASS, 20)
-        for heavy in _HEAVY_JOBS:
-            outcome = _teach(browser, _STRESSED_CLASS, 20, heavy=heavy)
-            yield Row(
-                f"{_STRESSED_CLASS} students, while another is {heavy} (p95)",
-                f"{outcome}; longest {milliseconds(max(outcome.seconds))}",
-                f"{calm} with no heavy job",
-                "under 0.5 s, no error",
-                outcome.within(_TARGET_SECONDS),
-            )
+        for size in _STRESSED_CLASSES:
+            calm, judged = _teach(browser, size, 20), size == _STRESSED_CLASSES[0]
+            for heavy in _HEAVY_JOBS:
+                outcome = _teach(browser, size, 20, heavy=heavy)
+                yield Row(
+                    f"{size} students, while another is {heavy} (p95)",
+                    f"{outcome}; longest {milliseconds(max(outcome.seconds))}",
+                    f"{calm} with no heavy job",
+                    "under 0.5 s, no error" if judged else "",
+                    outcome.within(_TARGET_SECONDS) if judged else None,
+                )
 
 
 def memory(minutes: int) -> Iterator[Row]:

@@ -16,7 +16,7 @@ _GIVE_UP_SECONDS = 60
 
 class Student:
     def __init__(self, socket: ClientConnection, page: str) -> None:
-        self.socket, self._page = socket, page
+        self.socket, self.page = socket, page
         self.errors = 0
         # What each widget of ours was last sent, unless that was large enough to be packed.
         self._props: dict[str, str] = {}
@@ -47,7 +47,7 @@ class Student:
         if self._view_id:
             self._revision += 1
             params = {name: [value] for name, value in {"text": text, **more}.items()}
-            view = {"page": self._page, "revision": self._revision, "params": params}
+            view = {"page": self.page, "revision": self._revision, "params": params}
             widget.id, widget.json_value = (
                 self._view_id,
                 json.dumps({"view": view | {"tooLong": []}}),
@@ -59,7 +59,7 @@ class Student:
         return time.perf_counter() - began
 
     async def _rerun(self, message: BackMsg) -> None:
-        message.rerun_script.page_name = self._page
+        message.rerun_script.page_name = self.page
         message.rerun_script.cached_message_hashes.extend(self._cached)
         await self.socket.send(message.SerializeToString())
         self._cached = []

@@ -17,7 +17,7 @@ COPY pages pages/
 # Freshly trained weights can be read only by their owner.
 COPY --chown=10001 assets assets/
 
-# The welcome message would ask another host for this one's public address.
+# The welcome message would name localhost, which is not where visitors come in.
 ENV STREAMLIT_SERVER_ADDRESS=0.0.0.0 \
     STREAMLIT_SERVER_PORT=8501 \
     STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE=true \

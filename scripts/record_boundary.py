@@ -1,6 +1,6 @@
 """Measure the trailing space and the cut word on held-out prompts. See docs/models.md.
 
-python -m scripts.record_boundary ../shared/corpus gpt2
+python -m scripts.record_boundary CORPUS gpt2
 """
 
 import random
@@ -48,7 +48,7 @@ def main(corpus: Path, name: str) -> None:
             "entropy_bits": [[round(bits, 3) for bits in one.entropy_bits] for one in spaces],
             "cut_word_right": [list(map(int, cut)) for cut in cuts],
         },
-        command=f"python -m scripts.record_boundary ../shared/corpus {name}",
+        command=f"python -m scripts.record_boundary CORPUS {name}",
         seed=SEED,
         run_settings={
             "prompt_words": trials.PROMPT_WORDS,

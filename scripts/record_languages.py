@@ -1,6 +1,6 @@
 """Count NTREX-128 under every named tokeniser. See docs/experiments.md.
 
-python -m scripts.record_languages ../shared/parallel/ntrex128.tar.gz
+python -m scripts.record_languages ntrex128.tar.gz
 """
 
 import re
@@ -59,7 +59,7 @@ def main(archive: Path) -> None:
     write_recorded(
         "languages",
         {"languages": languages, "counts": counts},
-        command="python -m scripts.record_languages ../shared/parallel/ntrex128.tar.gz",
+        command="python -m scripts.record_languages ntrex128.tar.gz",
         seed=None,
         run_settings={
             "sentences": length,

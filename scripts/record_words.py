@@ -1,6 +1,6 @@
 """List the corpus's commonest words, for the whole-word baseline of the Compare page.
 
-python -m scripts.record_words ../shared/corpus
+python -m scripts.record_words CORPUS
 """
 
 from collections import Counter
@@ -30,7 +30,7 @@ def main(corpus: Path) -> None:
     write_recorded(
         WORDS_RECORD,
         [word for word, _ in counts.most_common(size - 1)],  # one id is the unknown token's
-        command="python -m scripts.record_words ../shared/corpus",
+        command="python -m scripts.record_words CORPUS",
         seed=None,
         run_settings={"vocabulary_size": size},
         input_sha256={file.name: sha256_of(file) for file in files},

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,7 @@ class AnsweredSum:
         return self.left + self.right
 
 
+@cache
 def addition_experiment() -> AdditionExperiment:
     def interpret(content: dict[str, Any]) -> AdditionExperiment:
         results, recipe = content["results"], content["settings"]

@@ -1,6 +1,5 @@
 """What does a trailing space do to a model's prediction?"""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,6 +10,7 @@ from ..errors import TokenglassError
 from ..models.base import Floats, Model, Prompt
 from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
+from .distributions import entropy_bits, largest, total_variation
 
 # How a token starts, in the order of `Prediction.shares`.
 STARTS = ("A space", "A letter", "A digit", "Anything else")
@@ -106,11 +106,6 @@ def only_after_space(tokenizer: Tokenizer, log_probs: Floats) -> Floats:
     return healed
 
 
-def entropy_bits(probabilities: Floats) -> float:
-    possible = probabilities[probabilities > 0].astype(np.float64)
-    return float(-(possible * np.log2(possible)).sum())
-
-
 def lone_space(model: Model) -> LoneSpace | None:
     """None for a model whose training counts are unknown."""
     if model.statistics is None:
@@ -135,20 +130,6 @@ def start_of(tokenizer: Tokenizer, token_id: int) -> int:
     """The token's index in STARTS."""
     classes = _start_classes(tokenizer)
     return int(classes[token_id]) if token_id < len(classes) else len(STARTS) - 1
-
-
-def total_variation(first: Floats, second: Floats) -> float:
-    """The share of probability that must move to turn one distribution into the other."""
-    return float(np.abs(first.astype(np.float64) - second).sum() / 2)
-
-
-def largest(values: NDArray[np.number], count: int) -> Sequence[int]:
-    """The indices of the largest values, largest first; of equal values, the lower index."""
-    count = min(count, len(values))
-    if count < 1:
-        return []
-    candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])
-    return [int(at) for at in candidates[np.argsort(-values[candidates], kind="stable")][:count]]
 
 
 @kept_on_owner(4)

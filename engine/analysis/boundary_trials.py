@@ -10,7 +10,8 @@ import regex
 from numpy.typing import ArrayLike
 
 from ..models.base import Model
-from .boundary import entropy_bits, only_after_space
+from .boundary import only_after_space
+from .distributions import entropy_bits
 from .healing import heal
 
 # The three sides, in the order of every tuple of three below.

@@ -12,8 +12,8 @@ from ..models.prefix_cache import shared_length
 from ..progress import Progress, ignore_progress
 from ..shared_cache import kept_on_owner
 from ..tokenizers.base import Tokenizer
-from .boundary import largest
 from .coverings import coverings, unproved_coverings
+from .distributions import largest
 
 # Another cut of the prompt's end may take more tokens than its own does.
 _ROOM = 16

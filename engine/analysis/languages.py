@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -156,6 +157,7 @@ def has_shipped_counts(tokenizer_name: str) -> bool:
     return tokenizer_name in TOKENIZERS
 
 
+@cache
 def shipped_premiums(tokenizer_name: str) -> Premiums:
     """From the recorded counts of NTREX-128, so the tokeniser itself is not needed."""
 

@@ -7,6 +7,7 @@ rest, five times over, so that every token has a guess from a probe that never s
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import Any
 
@@ -149,6 +150,7 @@ def auc(scores: Array, targets: NDArray[np.bool_]) -> Array:
     return areas
 
 
+@lru_cache(maxsize=len(MODELS))
 def recorded_probe(model_name: str) -> Probe | None:
     """None for a model that has no recorded run."""
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..models.base import Model
 from ..models.similarity import cosine_to
-from .boundary import largest
+from .distributions import largest
 
 
 @dataclass(frozen=True)

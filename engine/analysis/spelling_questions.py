@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from .. import limits
@@ -128,6 +129,7 @@ def measure_accuracy(model: Model, kind: str, words: Sequence[str], batch: int =
     return Accuracy(kind, shares[0], shares[1], guessing)
 
 
+@lru_cache(maxsize=len(MODELS))
 def recorded_questions(model_name: str) -> RecordedQuestions | None:
     """None for a model that has no recorded run."""
 

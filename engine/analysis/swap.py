@@ -7,7 +7,7 @@ import numpy as np
 from ..models.base import Floats, Model, Prompt
 from ..models.similarity import FREQUENT_FROM
 from ..shared_cache import kept_on_owner
-from .boundary import total_variation
+from .distributions import total_variation
 from .glitch import scan, training_counts
 from .repeat import CONTROLS
 

@@ -7,6 +7,8 @@ import socket
 import subprocess
 import sys
 
+import psutil
+
 from ..errors import TokenglassError
 from ..settings import LOCAL_VARIABLE, ROOT
 
@@ -14,6 +16,9 @@ from ..settings import LOCAL_VARIABLE, ROOT
 def serve(host: str, port: int, *, hosted: bool) -> int:
     """Serve until interrupted, and return the server's exit status."""
     _check_can_listen(host, port)
+    if host == "0.0.0.0":
+        for address in network_addresses():
+            print(f"Others on this network can open http://{address}:{port}", file=sys.stderr)
     with subprocess.Popen(command(host, port), env=environment(host, hosted=hosted)) as server:
         signal.signal(signal.SIGTERM, lambda *_: server.terminate())
         signal.signal(signal.SIGINT, lambda *_: server.terminate())
@@ -29,6 +34,13 @@ def command(host: str, port: int) -> list[str]:
 def environment(host: str, *, hosted: bool) -> dict[str, str]:
     local = not hosted and _is_loopback(host)
     return os.environ | {LOCAL_VARIABLE: "1" if local else "0"}
+
+
+def network_addresses() -> list[str]:
+    """Streamlit would find these only along with its public one, from an outside service."""
+    addresses = (one for card in psutil.net_if_addrs().values() for one in card)
+    ours = (one.address for one in addresses if one.family == socket.AF_INET)
+    return [address for address in ours if not _is_loopback(address)]
 
 
 def _is_loopback(host: str) -> bool:

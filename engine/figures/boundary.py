@@ -3,15 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..analysis.boundary import (
-    STARTS,
-    LoneSpace,
-    Prediction,
-    TrailingSpace,
-    start_of,
-    total_variation,
-)
+from ..analysis.boundary import STARTS, LoneSpace, Prediction, TrailingSpace, start_of
 from ..analysis.boundary_trials import SIDES
+from ..analysis.distributions import total_variation
 from ..models.base import Model, Prompt
 from . import bars, parts, plots
 from .parts import Part, percent

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..analysis.boundary import largest
-from ..analysis.glitch import CAUSES, causes, groups, scan, training_counts
+from ..analysis.distributions import largest
+from ..analysis.glitch import ABSENT, CAUSES, MISSING_BYTE, causes, groups, scan, training_counts
 from ..analysis.swap import Swap
 from ..models.base import Model
 from ..models.similarity import FREQUENT_FROM, RARE_BELOW
@@ -30,6 +30,8 @@ _MARKERS = dict(
         strict=True,
     )
 )
+# These two hold all that is under the threshold, not only what was never seen.
+_IN_THE_KEY = {MISSING_BYTE: "Byte that is rare in the corpus", ABSENT: "Rare in the model's text"}
 RING = {"color": plots.ORANGE, "size": 17, "symbol": "circle-open", "line": {"width": 3}}
 # Zero has no logarithm, so it gets a column of its own, spread out cause by cause.
 _ZERO_COLUMN, _ZERO_WIDTH = -1.0, 1.2
@@ -68,7 +70,8 @@ def glitch_picture(
 
     members = {cause: np.flatnonzero(why == cause) for cause in CAUSES if cause in why}
     data = [
-        points(ids, f"{cause} ({len(ids):,})", _MARKERS[cause]) for cause, ids in members.items()
+        points(ids, f"{_IN_THE_KEY.get(cause, cause)} ({len(ids):,})", _MARKERS[cause])
+        for cause, ids in members.items()
     ]
     drawn = list(members.values())
     layout = _layout(float(x.max()), rare_below)

@@ -29,7 +29,6 @@ _PLACE_NAMES = {
     -1: "0.1",
     -2: "0.01",
 }
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # By kind: bit 0 is a boundary before the units, bit 1 before the tens, bit 2 before the hundreds.
 _KINDS = ("1234", "123|4", "12|34", "12|3|4", "1|234", "1|23|4", "1|2|34", "1|2|3|4")
 _KIND_COLOURS = (
@@ -174,7 +173,7 @@ def _row(number: CutNumber, columns: Sequence[int]) -> Part:
 
 
 def _place_name(place: int) -> str:
-    return _PLACE_NAMES.get(place) or f"10{str(place).translate(_SUPERSCRIPTS)}"
+    return _PLACE_NAMES.get(place) or f"10{parts.superscript(place)}"
 
 
 def _map(heading: str, mapped: NumberMap) -> list[Part]:

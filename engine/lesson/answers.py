@@ -3,6 +3,7 @@
 import inspect
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, get_type_hints
 
 import jinja2
@@ -32,11 +33,16 @@ class Answered:
     explanation: str
 
 
+@lru_cache(maxsize=512)
+def _compiled(template: str) -> jinja2.Template:
+    return _templates.from_string(template)
+
+
 def answer(step: Step) -> Answered:
     facts = facts_of(step)
 
     def fill(template: str) -> str:
-        return _templates.from_string(template).render(facts).strip()
+        return _compiled(template).render(facts).strip()
 
     try:
         choices = tuple(

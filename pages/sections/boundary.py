@@ -1,6 +1,7 @@
 """The views of the Trailing space page, and the recorded runs beneath them."""
 
-from engine.analysis.boundary import lone_space, predict, total_variation, trailing_space
+from engine.analysis.boundary import lone_space, predict, trailing_space
+from engine.analysis.distributions import total_variation
 from engine.analysis.healing import heal
 from engine.analysis.recorded_runs import boundary_run
 from engine.figures import boundary as figures

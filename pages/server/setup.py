@@ -20,6 +20,7 @@ from engine.tokenizers.loading import download_tokenizer
 from .access import MODEL, TOKENIZER, listed
 from .compression import CompressOnce
 from .preload import PreloadAssets
+from .sockets import send_without_delay
 from .web_assets import asset_routes, assets_path, table_json
 
 # A browser that is already waiting gets Streamlit's own files first, and then its first page.
@@ -39,6 +40,7 @@ def middleware() -> list[Middleware]:
 async def lifespan(app: object) -> AsyncIterator[None]:
     # Starlette would write an upload of over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = 2 * st.get_option("server.maxUploadSize") * 2**20
+    send_without_delay()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     yield
 

@@ -133,6 +133,7 @@ def test_bad_parallel_text_is_named(text, cause):
 )
 def test_a_bad_record_is_named(monkeypatch, tmp_path, content, cause):
     monkeypatch.setattr(settings, "RECORDED", tmp_path)
+    shipped_premiums.cache_clear()
     if content:
         (tmp_path / "run.json").write_text(content)
     with pytest.raises(TokenglassError, match=cause):

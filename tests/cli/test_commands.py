@@ -1,4 +1,6 @@
 import json
+import socket
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -134,3 +136,15 @@ def test_hosted_mode_is_off_only_on_loopback(host, hosted, local):
 )
 def test_figure_reads_only_the_page_and_the_query(link, address):
     assert page_and_query(link) == address
+
+
+def test_a_room_is_told_only_addresses_that_others_can_reach(monkeypatch):
+    def card(family, address):
+        return SimpleNamespace(family=family, address=address)
+
+    cards = {
+        "lo": [card(socket.AF_INET, "127.0.0.1")],
+        "wifi": [card(socket.AF_INET6, "fe80::1"), card(socket.AF_INET, "192.0.2.7")],
+    }
+    monkeypatch.setattr(serve.psutil, "net_if_addrs", lambda: cards)
+    assert serve.network_addresses() == ["192.0.2.7"]

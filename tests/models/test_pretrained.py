@@ -10,7 +10,8 @@ import torch
 import transformers
 from tokenizers import Tokenizer, processors
 
-from engine.analysis.boundary import total_variation, trailing_space
+from engine.analysis.boundary import trailing_space
+from engine.analysis.distributions import total_variation
 from engine.models.base import Model
 from engine.models.loading import download_model, load_model
 from engine.models.pretrained import packing
