@@ -74,8 +74,8 @@ def heavy_job(*inputs: object, turn_seconds: float = math.inf) -> Iterator[Progr
         box = slot.container()
         with box, controls(f"stop-{view.next_key('job')}") as row:
             row.button("Stop", {"_stopped": key})
+        right_of_way.step_aside()
         with (
-            right_of_way.aside(),
             progress_bar(box) as bar,
             _heavy_jobs.turn(bar, seconds=turn_seconds) as progress,
         ):
@@ -110,5 +110,6 @@ def _light_job() -> Iterator[Progress]:
 
 @contextmanager
 def _model_run() -> Iterator[Progress]:
+    right_of_way.step_aside()
     with progress_bar() as bar, _model_runs.turn(bar) as progress:
         yield progress

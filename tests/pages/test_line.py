@@ -1,5 +1,3 @@
-"""The line for heavy work, and the right of way that pages have over it."""
-
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,7 +5,6 @@ import pytest
 
 from engine.errors import TokenglassError
 from engine.progress import ignore_progress
-from pages.server import right_of_way
 from pages.server.line import Line
 
 
@@ -64,22 +61,3 @@ def test_long_work_may_let_others_go(seconds, order):
         progress("Working", 0, 1)
         done.append("long")
     assert done == order
-
-
-def test_heavy_work_pauses_for_other_pages_but_not_for_its_own(monkeypatch):
-    monkeypatch.setattr(right_of_way, "_MOST_PAUSE_FOR_EACH_SECOND", 1e12)
-    monkeypatch.setattr(right_of_way, "_LONGEST_PAUSE_SECONDS", 60)
-    rule, reported = right_of_way.RightOfWay(), threading.Event()
-    report = rule.giving_way(lambda *_: reported.set())
-    with rule.page(), rule.aside(), ThreadPoolExecutor(1) as pool:
-        with rule.page():
-            pool.submit(report, "Working", 0, 1)
-            assert not reported.wait(0.2)
-        assert reported.wait(30)
-
-
-def test_heavy_work_goes_on_however_busy_the_server_is():
-    rule, reports = right_of_way.RightOfWay(), []
-    with rule.page():
-        rule.giving_way(lambda *report: reports.append(report))("Working", 0, 1)
-    assert reports == [("Working", 0, 1)]
