@@ -44,10 +44,12 @@ def run_app(sections: Mapping[str, Sequence[Page]]) -> None:
 
 
 def _run_page(sections: Mapping[str, Sequence[Page]]) -> None:
+    # Before the menu, which keeps the width that it was first drawn with.
+    st.set_page_config(layout="wide", initial_sidebar_state=_SIDEBAR_PIXELS)
     menu = {section: [_menu_entry(page) for page in pages] for section, pages in sections.items()}
     chosen = st.navigation(menu, expanded=True)
     page = next(page for pages in sections.values() for page in pages if page.name == chosen.title)
-    st.set_page_config(f"{page.name} · Tokenglass", _ICON, "wide", _SIDEBAR_PIXELS)
+    st.set_page_config(f"{page.name} · Tokenglass", _ICON)
 
     state = mount_across_pages(
         "session", "session", {"page": page.path, "carries": page.carries, "limits": _LIMITS}

@@ -27,6 +27,7 @@ def test_a_deep_link_opens_on_a_working_accessible_example(new_visit, hosted_ser
     expect(page.ready().app.locator("h1")).to_have_text(entry.question)
     expect(page.answer).not_to_be_empty()
     assert page.problems.count() == 0
+    assert page.app.get_by_test_id("stSidebar").bounding_box()["width"] < 220
     assert serious_violations(page) == []
 
     page.page.emulate_media(color_scheme="dark")
