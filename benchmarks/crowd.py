@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from statistics import median
 from typing import Any
 
 from .common import milliseconds, p95
@@ -15,14 +16,17 @@ SECONDS_BETWEEN_PROMPTS = 3
 @dataclass
 class Outcome:
     seconds: list[float] = field(default_factory=list)
+    # The real browser draws too, and its few times would be lost among the others.
+    in_browser: list[float] = field(default_factory=list)
     errors: int = 0
     megabytes: list[float] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return f"{milliseconds(p95(self.seconds))}, {self.errors} errors"
+        browser = milliseconds(median(self.in_browser))
+        return f"{milliseconds(p95(self.seconds))} (browser {browser}), {self.errors} errors"
 
     def within(self, target: float) -> bool:
-        return p95(self.seconds) < target and not self.errors
+        return max(p95(self.seconds), median(self.in_browser)) < target and not self.errors
 
 
 def beside(load: Coroutine[Any, Any, Outcome], in_browser: Callable[[], float]) -> Outcome:
@@ -34,4 +38,5 @@ def beside(load: Coroutine[Any, Any, Outcome], in_browser: Callable[[], float]) 
             time.sleep(SECONDS_BETWEEN_PROMPTS)
         outcome = running.result()
     outcome.seconds += seconds
+    outcome.in_browser = seconds
     return outcome

@@ -20,10 +20,12 @@ async def _fetch(port: int, paths: Sequence[str]) -> None:
     """As a browser does, on one kept connection."""
     reader, writer = await asyncio.open_connection(HOST, port)
     for path in paths:
-        writer.write(
-            f"GET {path} HTTP/1.1\r\nHost: {HOST}:{port}\r\nAccept-Encoding: gzip\r\n\r\n".encode()
-        )
+        accept = "text/html" if path == "/" else "*/*"
+        headers = f"Host: {HOST}:{port}\r\nAccept: {accept}\r\nAccept-Encoding: gzip\r\n"
+        writer.write(f"GET {path} HTTP/1.1\r\n{headers}\r\n".encode())
         head = (await reader.readuntil(b"\r\n\r\n")).lower()
+        if head.split()[1] != b"200":
+            raise ConnectionError(f"{path} was not served.")
         if b"content-length: " in head:
             await reader.readexactly(int(head.split(b"content-length: ")[1].split()[0]))
         else:

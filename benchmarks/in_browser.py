@@ -93,9 +93,10 @@ def typing() -> Iterator[Row]:
 
 def prediction() -> Iterator[Row]:
     """Both pages wait for the same pause of 80 ms, which is taken off."""
-    # The footer quotes the prompt, and until the page is current its results are dimmed.
+    # The footer quotes the prompt, less a final space. Until the page is current, it is dimmed.
     ready = (
-        "document.querySelector('.tg-footer').textContent.match(/“(.*)”/)[1].length >= LENGTH - 1"
+        "document.querySelector('.tg-footer').textContent.match(/“(.*)”/)[1]"
+        " === document.querySelector('textarea').value.trimEnd()"
         " && !('stale' in document.documentElement.dataset)"
     )
     drawn = "document.querySelector('.gtitle')?.textContent.startsWith('LENGTH ')"

@@ -185,12 +185,13 @@ def stress() -> Iterator[Row]:
 
 def memory(minutes: int) -> Iterator[Row]:
     with chromium() as browser:
-        megabytes = _teach(browser, 100, minutes * 60).megabytes
+        outcome = _teach(browser, 100, minutes * 60)
+    megabytes = outcome.megabytes
     peak, early, last = max(megabytes), megabytes[len(megabytes) // 4], megabytes[-1]
     yield Row(
         f"Memory with 100 students for {minutes} minutes",
-        f"peak {peak:.0f} MB; {early:.0f} MB a quarter in, {last:.0f} MB at the end",
+        f"peak {peak:.0f} MB; {early:.0f} MB a quarter in, {last:.0f} MB at the end; p95 {outcome}",
         "690 MB",
         "under it, and flat",
-        peak < 690 and last < 1.1 * early,
+        peak < 690 and last < 1.1 * early and not outcome.errors,
     )

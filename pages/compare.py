@@ -4,7 +4,7 @@ from engine.analysis.merging import excerpt
 from engine.errors import TokenglassError
 from engine.figures.compare import compare_picture
 from engine.figures.parts import counted, strong
-from engine.tokenizers.base import Tokenizer
+from engine.progress import Progress
 from engine.tokenizers.baselines import single_characters, whole_words
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
 from pages.widgets import show
@@ -34,30 +34,38 @@ with controls("tokenizers") as row:
 
 text = box_text()
 drawn = excerpt(text, limits.COMPARED_CHARACTERS)
-
-
-def reading_of(key: str, tokenizer: Tokenizer | None) -> Reading:
-    """With no tokeniser, single characters: their vocabulary is made from the text."""
-    return remembered(
-        f"reading{key}",
-        (tokenizer, text),
-        lambda progress: read(tokenizer or single_characters(text), text, drawn, progress=progress),
-        heavy=is_long(text),
-    )
-
-
 if len(names) > limits.COMPARED_TOKENIZERS:
     show.problem(
         f"Only the first {limits.COMPARED_TOKENIZERS} tokenisers of this link are compared."
     )
-readings = []
+opened = []
 for name in dict.fromkeys(names[: limits.COMPARED_TOKENIZERS]):
     with show.guarded():
-        readings.append(reading_of(f":{name}", open_tokenizer(name)))
-baselines = [reading_of("-words", whole_words())] if with_words else []
-baselines += [reading_of("-characters", None)] if with_characters else []
+        opened.append(open_tokenizer(name))
 
-every = sorted(readings + baselines, key=lambda reading: reading.count)
+
+def read_all(progress: Progress) -> list[Reading | str]:
+    """A tokeniser that cannot read the text gives its reason, and the others go on."""
+    simple = [whole_words()] if with_words else []
+    simple += [single_characters(text)] if with_characters else []
+    results: list[Reading | str] = []
+    for tokenizer in [*opened, *simple]:
+        try:
+            results.append(read(tokenizer, text, drawn, progress=progress))
+        except TokenglassError as error:
+            results.append(str(error))
+    return results
+
+
+inputs = (*opened, with_words, with_characters, text)
+results = remembered("readings", inputs, read_all, heavy=is_long(text))
+for result in results:
+    if isinstance(result, str):
+        show.problem(result)
+every = [result for result in results if isinstance(result, Reading)]
+readings = [reading for reading in every if reading.tokenizer in opened]
+baselines = [reading for reading in every if reading.tokenizer not in opened]
+every.sort(key=lambda reading: reading.count)
 if not every:
     raise TokenglassError("There is nothing to compare yet. Choose a tokeniser.")
 if not text:

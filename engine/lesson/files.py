@@ -3,7 +3,6 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,6 @@ _SETTINGS = re.compile(r"^```toml *\n(.*?)^``` *$", re.MULTILINE | re.DOTALL)
 # "- [x] Words", and perhaps an indented line of feedback. Either may be wrapped.
 _MARK = r"[xX ]?|if (?:[^][\n]|\[[^]\n]*\])+"
 _CHOICE = re.compile(rf"^[-*] +\[({_MARK})\] +(.+(?:\n[ \t]+\S.*)*)$", re.MULTILINE)
-_MISTYPED_CHOICE = re.compile(r"^[-*+] *\[ *+(?:[xX]? *\](?!\()|if\b).*", re.MULTILINE)
 _FEEDBACK = re.compile(r"\n[ \t]+[-*] +")
 
 
@@ -123,21 +121,15 @@ def _step(where: str, title: str, body: str) -> Step:
     link, experiment = slug(str(settings.pop("link", title))), settings.pop("experiment", None)
     body = _SETTINGS.sub("", body, count=1)
     found = list(_CHOICE.finditer(body))
-    if mistyped := _MISTYPED_CHOICE.search(_CHOICE.sub("", body)):
-        raise TokenglassError(
-            f"{where}: {mistyped[0][:60]!r} is not quite a choice. Start one with '- [x] ', "
-            "'- [ ] ' or '- [if …] '."
-        )
-    for before, after in pairwise(found):
-        if stray := body[before.end() : after.start()].strip():
-            raise TokenglassError(
-                f"{where}: {stray[:60]!r} stands between two choices. Indent it to continue the "
-                "choice above, with no empty line, or move it."
-            )
     if len(found) < 2:
         raise TokenglassError(f"{where}: it needs two choices or more, such as '- [x] Yes'.")
     question, explanation = body[: found[0].start()].strip(), body[found[-1].end() :].strip()
-    choices = tuple(_choice(*match.groups()) for match in found)
+    # Whatever stands between two choices belongs to the first, so that none of it is lost.
+    ends = [*(match.start() for match in found[1:]), found[-1].end()]
+    choices = tuple(
+        _choice(match[1], body[match.start(2) : end])
+        for match, end in zip(found, ends, strict=True)
+    )
     experiment = None if experiment is None else str(experiment)
     return Step(where, link, title, minutes, experiment, settings, question, choices, explanation)
 

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from engine.models.base import Model
 
 _SECONDS_BETWEEN_REPORTS = 0.2
+# A page may have several jobs, and stopping one must not start another again.
+_STOPS_KEPT = 20
 _heavy_jobs = Line(limits.HEAVY_JOBS_WAITING)
 # A Hub model uses every core, so two runs at once would only slow each other.
 _model_runs = Line(limits.MODEL_RUNS_WAITING)
@@ -36,6 +38,7 @@ _model_runs = Line(limits.MODEL_RUNS_WAITING)
 @contextmanager
 def progress_bar(place: DeltaGenerator | None = None) -> Iterator[Progress]:
     """Shows nothing for work that ends at once."""
+    right_of_way.step_aside()  # nobody need wait for work that takes a bar
     slot = place.empty() if place else st.empty()
     reported_at = time.monotonic()
 
@@ -64,7 +67,8 @@ def heavy_job(*inputs: object, turn_seconds: float = math.inf) -> Iterator[Progr
     """
     key = hashlib.sha256(repr(inputs).encode("utf-8", "replace")).hexdigest()[:16]
     view, slot = current_view(), st.empty()
-    if view.get("_stopped") == key:
+    stopped = view.get_all("_stopped")[-_STOPS_KEPT:]
+    if key in stopped:
         with slot.container():
             show.note("Stopped.")
             with controls(f"again-{view.next_key('job')}") as row:
@@ -73,8 +77,7 @@ def heavy_job(*inputs: object, turn_seconds: float = math.inf) -> Iterator[Progr
     try:
         box = slot.container()
         with box, controls(f"stop-{view.next_key('job')}") as row:
-            row.button("Stop", {"_stopped": key})
-        right_of_way.step_aside()
+            row.button("Stop", {"_stopped": [*stopped, key]})
         with (
             progress_bar(box) as bar,
             _heavy_jobs.turn(bar, seconds=turn_seconds) as progress,
@@ -110,6 +113,5 @@ def _light_job() -> Iterator[Progress]:
 
 @contextmanager
 def _model_run() -> Iterator[Progress]:
-    right_of_way.step_aside()
     with progress_bar() as bar, _model_runs.turn(bar) as progress:
         yield progress

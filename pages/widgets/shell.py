@@ -66,7 +66,7 @@ def _run_page(sections: Mapping[str, Sequence[Page]]) -> None:
     with guarded():
         chosen.run()
     forget_unused()
-    used = {"defaults": view.defaults, "uploads": view.uploads, "read_text": view.read_text}
+    used = {"defaults": view.defaults, "uploads": view.uploads, "needs_text": view.needs_text}
     mount_across_pages("finished", "finished", {"page": page.path, "revision": revision} | used)
 
 

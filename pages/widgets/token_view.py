@@ -32,6 +32,7 @@ def token_view(tokenizer: Tokenizer, *, special: bool = False) -> None:
     }
     if _is_named(tokenizer) and browser_can_encode(tokenizer):
         mount("tokens", "main", props)
+        view.text_in_browser = True
         view.check_length("text")
         return
     text = box_text()

@@ -94,9 +94,11 @@ def _read_upload(upload: UploadedFile) -> None:
         if file_id != upload.file_id:
             own.pop(UPLOADED, None)
             try:
-                own[UPLOADED], problem = tokenizer_from_bytes(upload.name, upload.getvalue()), ""
+                read, problem = {UPLOADED: tokenizer_from_bytes(upload.name, upload.getvalue())}, ""
             except TokenglassError as error:
-                problem = str(error)
+                read, problem = {}, str(error)
+            # First, since this is where a rerun ends if the file has been replaced meanwhile.
             state[_LAST_UPLOAD] = upload.file_id, problem
+            own.update(read)
     if problem:
         raise TokenglassError(problem)

@@ -29,11 +29,17 @@ class View:
     defaults: dict[str, list[str]] = field(default_factory=dict)
     # What the page uses that no link can hold, in words for the Share dialog.
     uploads: list[str] = field(default_factory=list)
-    # If a run has not read the text, the browser need not send each change to it.
-    read_text: bool = False
+    # Whether the browser tokenises the text itself, and whether this run has read it anyway.
+    text_in_browser: bool = False
+    _read_text: bool = False
     # The names of the remembered results that this run has used.
     remembered: set[str] = field(default_factory=set)
     _drawn: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def needs_text(self) -> bool:
+        """If not, the browser need not send each change to it."""
+        return self._read_text or not self.text_in_browser
 
     def next_key(self, kind: str) -> str:
         """A key for a widget that has no state worth a name: its place among its kind."""
@@ -46,14 +52,14 @@ class View:
     def get_all(self, name: str, defaults: Sequence[str] = ()) -> list[str]:
         if any(defaults):
             self.defaults[name] = list(defaults)
-        self.read_text |= name == "text"
+        self._read_text |= name == "text"
         self.check_length(name)
         return [replace_lone_surrogates(value) for value in self.params.get(name) or defaults]
 
     def check_length(self, name: str) -> None:
         values = self.params.get(name, ())
         if name in self.too_long or any(len(value) > limits.TEXT_CHARACTERS for value in values):
-            self.read_text |= name == "text"
+            self._read_text |= name == "text"
             raise TokenglassError(
                 f"The {name} is over the limit of {limits.TEXT_CHARACTERS:,} characters. It is "
                 "still in its box; the command line takes larger files."

@@ -112,11 +112,6 @@ CHOICES = "\n- [x] A\n- [ ] B\n"
         ("Nothing", "no heading"),
         ("<!-- format_version: 2 -->\n## A" + CHOICES, "Upgrade"),
         ("## A\nNo choices", "two choices"),
-        ("## A\n- [ ] One is\nwrapped here" + CHOICES, "'wrapped here' stands between"),
-        ("## A\n- [ ] One\n\n  - Why not" + CHOICES, "'- Why not' stands between"),
-        ("## A\n- [ ] One\n- [ x] Two" + CHOICES, "Two' is not quite a choice"),
-        ("## A\n-[ ] First" + CHOICES, "First' is not quite a choice"),
-        (f"## A{CHOICES}- [if count > 1 Last", "Last' is not quite a choice"),
         (f"## A{CHOICES}## A{CHOICES}", "'a' is taken"),
         ("## A\n- [ ] A\n- [ ] B", "none of its choices"),
         ("## A\n{{ typo }}" + CHOICES, "'typo' is undefined"),
@@ -134,3 +129,20 @@ CHOICES = "\n- [x] A\n- [ ] B\n"
 def test_a_slip_in_the_file_is_named(edited, text, cause):
     with pytest.raises(TokenglassError, match=f"^lesson.md.*{cause}"):
         answer(edited(text).steps[0])
+
+
+@pytest.mark.parametrize(
+    ("between", "text", "feedback"),
+    [
+        ("\nwrapped here", "One wrapped here", ""),
+        ("\n\n  - Why not", "One", "Why not"),
+        ("\n- [ x] Mistyped", "One - [ x] Mistyped", ""),
+        ("\n<!-- a note -->", "One", ""),
+    ],
+)
+def test_text_between_choices_is_kept(tmp_path, between, text, feedback):
+    shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "lesson.md").write_text(f"## A\n- [ ] One{between}{CHOICES}- [if so](#token)")
+    (step,) = read_lesson(tmp_path).steps
+    assert [choice.text for choice in step.choices] == [text, "A", "B"]
+    assert (step.choices[0].feedback, step.explanation) == (feedback, "- [if so](#token)")

@@ -37,8 +37,8 @@ const listeners = new Map();
 /** @type {import("../main.js").Send | null} */
 let send = null;
 let [revision, received, sendTimer, addressTimer, addressTicket] = [0, 0, 0, 0, 0];
-/** The last revision that Python finished without reading the text, and whether it has since changed. */
-let [textless, textUnsent] = [-1, false];
+/** The last revision that Python finished without needing the text. */
+let textless = -1;
 let entry = newEntry();
 let [pushNext, edited, travelled] = [false, false, false];
 /** Links are read asynchronously; this keeps arrivals in order, and widgets wait on it. */
@@ -81,9 +81,9 @@ export function set(changes, { typing = false, push = false, browserOnly = false
   const onlyText = Object.keys(changes).every(
     (name) => name === "text" || before[name] === store.params[name],
   );
-  const unneeded = typing && onlyText && textless === revision;
-  if (unneeded && !isTooLong(get("text") ?? "")) textUnsent = true;
-  else if (!browserOnly) sendAfter(typing ? TYPING_PAUSE + Math.min(longestValue() / 500, 600) : 0);
+  const unneeded = typing && onlyText && textless === revision && !isTooLong(get("text") ?? "");
+  if (!browserOnly && !unneeded)
+    sendAfter(typing ? TYPING_PAUSE + Math.min(longestValue() / 500, 600) : 0);
   writeAddressAfter(push ? 0 : ADDRESS_PAUSE);
 }
 
@@ -117,13 +117,11 @@ export function acknowledge(theirs) {
   received = theirs;
 }
 
-/** Python has finished this revision. @param {{page: string, revision: number, defaults: Params, read_text: boolean}} result */
+/** Python has finished this revision. @param {{page: string, revision: number, defaults: Params, needs_text: boolean}} result */
 export function finish(result) {
   if (result.page !== store.page) return;
   store.defaults = result.defaults;
-  textless = result.read_text ? -1 : result.revision;
-  // An upload reruns the page with the last text that was sent, and may make it matter.
-  if (result.read_text && textUnsent) sendAfter(0);
+  textless = result.needs_text ? -1 : result.revision;
   setStale(result.revision !== revision);
   if (edited) writeAddressAfter(ADDRESS_PAUSE);
 }
@@ -191,7 +189,6 @@ async function readAddress() {
 /** @param {number} delay */
 function sendAfter(delay) {
   revision++;
-  textUnsent = false;
   setStale(true);
   clearTimeout(sendTimer);
   sendTimer = setTimeout(sendUntilReceived, delay);
