@@ -20,11 +20,12 @@ from engine.tokenizers.loading import download_tokenizer
 from .access import MODEL, TOKENIZER, listed
 from .compression import CompressOnce
 from .preload import PreloadAssets
-from .sockets import send_without_delay
 from .web_assets import asset_routes, assets_path, table_json
 
 # A browser that is already waiting gets Streamlit's own files first, and then its first page.
 _SECONDS_BEFORE_TABLE, _SECONDS_BEFORE_MODELS = 0.3, 1.5
+# More than a rerun makes, so that its objects are freed before any collection has to look at them.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def routes() -> list[BaseRoute]:
@@ -40,7 +41,6 @@ def middleware() -> list[Middleware]:
 async def lifespan(app: object) -> AsyncIterator[None]:
     # Starlette would write an upload of over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = 2 * st.get_option("server.maxUploadSize") * 2**20
-    send_without_delay()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     yield
 
@@ -53,6 +53,7 @@ def _warm_up() -> None:
     from engine.models.loading import download_model  # with NumPy, slow to import
 
     gc.freeze()  # what is loaded by now lives for ever, so full collections can skip it
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if is_hosted():
         _fetch_listed(TOKENIZER, download_tokenizer)
         _fetch_listed(MODEL, download_model)
