@@ -76,7 +76,7 @@ def show_chart(premiums: Premiums, query: str) -> None:
             f"There is no language with the code {wanted[:60]!r}. Choose one from the menu."
         )
     found = premiums.search(query) if query.strip() else []
-    show.picture("premiums", premiums_picture(premiums, chosen, [x.code for x in found]))
+    show.picture("premiums", premiums_picture(premiums, chosen, tuple(x.code for x in found)))
     if found:
         show.content(languages_table(found))
     elif query.strip():

@@ -1,5 +1,6 @@
 """What does a trailing space do to a model's prediction?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,6 +17,8 @@ from .distributions import entropy_bits, largest, total_variation
 STARTS = ("A space", "A letter", "A digit", "Anything else")
 CONTINUATION_TOKENS = 8
 _FOLLOWERS = 10
+
+_Ids = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,7 @@ class Prediction:
     @property
     def continuation(self) -> tuple[int, ...]:
         """The favourite and what follows it."""
-        favourite = int(self.probabilities[: self.model.tokenizer.size].argmax())
-        return _continue_from(self.model, self.prompt.ids, favourite)
+        return continuations([self])[0]
 
     def top(self, count: int) -> list[tuple[int, float]]:
         """The likeliest (id, probability) pairs, likeliest first."""
@@ -95,6 +97,19 @@ def predict(model: Model, text: str, *, start: bool | None = None) -> Prediction
     return Prediction(model, prompt, np.exp(model.log_probs(prompt.ids)[0]))
 
 
+def continuations(sides: Sequence[Prediction]) -> list[tuple[int, ...]]:
+    """Each side's `continuation`. The sides of one model are written together, which is quicker."""
+    model = sides[0].model
+    if any(side.model is not model for side in sides):
+        return [side.continuation for side in sides]
+    size = model.tokenizer.size
+    starts = [(*side.prompt.ids, int(side.probabilities[:size].argmax())) for side in sides]
+    # The healed side usually has the same favourite as the side without.
+    going = tuple(dict.fromkeys(x for x in starts if x[-1] not in model.tokenizer.special_ids))
+    rests = _continue_from(model, going)
+    return [(ids[-1], *rests.get(ids, ())) for ids in starts]
+
+
 def only_after_space(tokenizer: Tokenizer, log_probs: Floats) -> Floats:
     """The log-probabilities, given that the next token begins with a space."""
     allowed = np.flatnonzero(_start_classes(tokenizer) == 0)
@@ -106,6 +121,7 @@ def only_after_space(tokenizer: Tokenizer, log_probs: Floats) -> Floats:
     return healed
 
 
+@kept_on_owner()
 def lone_space(model: Model) -> LoneSpace | None:
     """None for a model whose training counts are unknown."""
     if model.statistics is None:
@@ -133,10 +149,8 @@ def start_of(tokenizer: Tokenizer, token_id: int) -> int:
 
 
 @kept_on_owner(4)
-def _continue_from(model: Model, ids: tuple[int, ...], favourite: int) -> tuple[int, ...]:
-    """Cached because the healed side usually has the same favourite as the side without."""
-    more = 0 if favourite in model.tokenizer.special_ids else CONTINUATION_TOKENS - 1
-    return (favourite, *model.continuation([*ids, favourite], more))
+def _continue_from(model: Model, starts: tuple[_Ids, ...]) -> dict[_Ids, list[int]]:
+    return dict(zip(starts, model.continuations(starts, CONTINUATION_TOKENS - 1), strict=True))
 
 
 @kept_on_owner()

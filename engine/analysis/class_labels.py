@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class LabelCheck:
     labels: tuple[str, ...]
     spellings: tuple[Spelling, ...]
 
-    @property
+    @cached_property
     def natural(self) -> Spelling:
         """The spelling that gets the most probability: the one that the model expects."""
         return max(self.spellings, key=lambda one: np.logaddexp.reduce(one.log_probabilities))

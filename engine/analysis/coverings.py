@@ -7,7 +7,7 @@ Each candidate is proved by a witness: a text for which the real tokeniser gives
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from ..errors import TokenglassError
@@ -74,9 +74,7 @@ def _cover(
     if tail != _ANY_WORD and tail[-1:].isalpha() and _space_ends_a_word(tokenizer) and not lead:
         # Most tokens start a new word, and those that can are the same after any word.
         extras = {extra for extra in extras if not extra.startswith(b" ")}
-        after_word = dict(_cover(tokenizer, _ANY_WORD, (), progress))[(tokenizer.id_of[_ANY_WORD],)]
-        starters = {at for at in after_word if tokenizer.vocabulary[at].startswith(b" ")}
-        found[tuple(tokenizer.encode(tail.decode()))] = starters
+        found[tuple(tokenizer.encode(tail.decode()))] = set(_word_starters(tokenizer, progress))
     witnesses = [text for extra in extras for text in _witnesses(tail + extra)]
     for first in range(0, len(witnesses), _TEXTS_AT_ONCE):
         progress("Finding coverings", first, len(witnesses))
@@ -94,6 +92,12 @@ def _cover(
     return tuple((run, tuple(sorted(found[run]))) for run in sorted(found) if found[run])
 
 
+@kept_on_owner()
+def _word_starters(tokenizer: Tokenizer, progress: Progress) -> list[int]:
+    after_word = dict(_cover(tokenizer, _ANY_WORD, (), progress))[(tokenizer.id_of[_ANY_WORD],)]
+    return [at for at in after_word if tokenizer.vocabulary[at].startswith(b" ")]
+
+
 def _space_ends_a_word(tokenizer: Tokenizer) -> bool:
     cuts = isinstance(tokenizer, JsonTokenizer) and tokenizer.byte_level and tokenizer.safe_cuts
     return bool(cuts) and tokenizer.encode("a") == [tokenizer.id_of.get(_ANY_WORD)]
@@ -101,12 +105,12 @@ def _space_ends_a_word(tokenizer: Tokenizer) -> bool:
 
 def _settled(tokenizer: Tokenizer, ids: Sequence[int]) -> tuple[int, tuple[int, ...]]:
     """How many leading tokens no further text can change, and the lead of the rest."""
-    longest = max(map(len, _sorted_tokens(tokenizer)))
+    longest = _longest_token(tokenizer)
     ending = tokenizer.join(ids[-longest:])[-longest:]
     reach = next(
         size
         for size in range(len(ending), -1, -1)
-        if next(_longer_tokens(tokenizer, ending[len(ending) - size :]), None)
+        if _longer_tokens(tokenizer, ending[len(ending) - size :])
     )
     for settled in range(len(ids) - 1, -1, -1):
         tail = tokenizer.join(ids[settled:])
@@ -142,12 +146,15 @@ def _witnesses(data: bytes) -> Iterator[str]:
     return ((data + ending).decode() for ending in endings if is_whole_text(data + ending))
 
 
-def _longer_tokens(tokenizer: Tokenizer, start: bytes) -> Iterator[bytes]:
+def _longer_tokens(tokenizer: Tokenizer, start: bytes) -> list[bytes]:
     tokens = _sorted_tokens(tokenizer)
-    for place in range(bisect_left(tokens, start + b"\0"), len(tokens)):
-        if not tokens[place].startswith(start):
-            return
-        yield tokens[place]
+    end = bisect_right(tokens, start, key=lambda token: token[: len(start)])
+    return tokens[bisect_right(tokens, start) : end]
+
+
+@kept_on_owner()
+def _longest_token(tokenizer: Tokenizer) -> int:
+    return max(map(len, _sorted_tokens(tokenizer)))
 
 
 @kept_on_owner()

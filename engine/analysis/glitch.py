@@ -102,6 +102,7 @@ def scan(model: Model) -> Scan:
     return Scan(kinds, lengths, (), f"length of the input embedding{caveat}")
 
 
+@kept_on_owner(8)
 def accuracy(model: Model, up_to: float | None = None, rare_below: int = RARE_BELOW) -> Accuracy:
     """Check the rows that score `up_to` or less (by default the lowest 2%) against the counts.
 
@@ -126,6 +127,7 @@ def training_counts(model: Model) -> NDArray[np.int64]:
     return model.statistics.counts
 
 
+@kept_on_owner(8)
 def groups(model: Model, rare_below: int = RARE_BELOW) -> Groups:
     counts = training_counts(model)
     rare, frequent = counts < rare_below, counts >= FREQUENT_FROM

@@ -73,7 +73,7 @@ def heal(
     prompt = model.prompt(text, start=start, room=min(_ROOM, model.context // 2))
     head, own = prompt.ids[: prompt.has_start], prompt.ids[prompt.has_start :]
     found = coverings(tokenizer, own, progress) if exact else unproved_coverings(tokenizer, own)
-    runs = {(*head, *run): lasts for run, lasts in found.items()}
+    runs = {(*head, *run): np.array(lasts) for run, lasts in found.items()}
     if not runs or max(map(len, runs)) > model.context:
         raise TokenglassError(f"{model.name} has no way to continue this text.")
     shared = prompt.ids[: min(shared_length(prompt.ids[:-1] or head, run) for run in runs)]
@@ -86,17 +86,22 @@ def heal(
     # The two cheaper readings, for comparison, take any token whose bytes fit.
     ending = tokenizer.vocabulary[own[-1]] if own else b""
     backed_up = prompt.ids[:-1] if own else prompt.ids
-    unhealed = {prompt.ids: _extending(tokenizer, b"")}
-    one_token = {backed_up: _extending(tokenizer, ending), **unhealed}
+    spelled = _spellings(tokenizer)
+    unhealed = {prompt.ids: spelled.extending(b"")}
+    one_token = {backed_up: spelled.extending(ending), **unhealed}
     reader = _Reader(model, prompt.ids, shared, [*one_token, *runs], progress)
 
     weights = reader.weights(runs)
     ranked = [
-        Covering((*run[len(shared) :], runs[run][at]), reader.beyond(run, runs[run][at]), p)
+        (p, run, int(runs[run][at]))
         for run, row in weights.items()
         for at in largest(row, _COVERINGS_KEPT)
         if (p := float(row[at])) > 0
     ]
+    likeliest = (
+        Covering((*run[len(shared) :], last), reader.beyond(run, last), p)
+        for p, run, last in sorted(ranked, key=lambda one: -one[0])[:_COVERINGS_KEPT]
+    )
     return Healing(
         prompt,
         shared,
@@ -104,11 +109,11 @@ def heal(
         one_token=reader.next_byte(one_token),
         healed=reader.next_byte(runs),
         covering_count=sum(map(len, runs.values())),
-        likeliest=tuple(sorted(ranked, key=lambda covering: -covering.p)[:_COVERINGS_KEPT]),
+        likeliest=tuple(likeliest),
     )
 
 
-_Runs = Mapping[tuple[int, ...], Sequence[int]]
+_Runs = Mapping[tuple[int, ...], NDArray[np.intp]]
 
 
 class _Reader:
@@ -137,15 +142,15 @@ class _Reader:
         for run, lasts in runs.items():
             places = range(self._shared, len(run))
             so_far = sum(float(self._after[run[:place]][run[place]]) for place in places)
-            logs[run] = self._after[run][list(lasts)].astype(np.float64) + so_far
-        total = np.logaddexp.reduce(np.concatenate(list(logs.values())))
+            logs[run] = self._after[run][lasts].astype(np.float64) + so_far
+        every = np.concatenate(list(logs.values()))
+        total = every.max() + np.log(np.exp(every - every.max()).sum())
         return {run: np.exp(row - total) for run, row in logs.items()}
 
     def next_byte(self, runs: _Runs) -> NextByte:
-        probabilities, vocabulary = np.zeros(256), self._tokenizer.vocabulary
+        probabilities, spelled = np.zeros(256), _spellings(self._tokenizer)
         for run, row in self.weights(runs).items():
-            gap = self._gap(run)
-            next_bytes = np.array([vocabulary[last][gap] for last in runs[run]], np.intp)
+            next_bytes = spelled.byte_at(runs[run], self._gap(run))
             probabilities += np.bincount(next_bytes, row, minlength=256)
         return NextByte(probabilities)
 
@@ -154,11 +159,26 @@ class _Reader:
         return self._length - len(self._tokenizer.join(run[self._shared :]))
 
 
-@kept_on_owner(8)
-def _extending(tokenizer: Tokenizer, start: bytes) -> list[int]:
-    return [
-        token_id
-        for token_id, data in enumerate(tokenizer.vocabulary)
-        if len(data) > len(start) and data.startswith(start)
-        if token_id not in tokenizer.special_ids
-    ]
+class _Spellings:
+    """Every token's bytes in one array, to look thousands up at once."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._bytes = np.frombuffer(b"".join(tokenizer.vocabulary), np.uint8)
+        self._lengths = np.array([len(data) for data in tokenizer.vocabulary])
+        self._starts = self._lengths.cumsum() - self._lengths
+        self._lengths[list(tokenizer.special_ids)] = 0  # they extend no text
+
+    def byte_at(self, ids: NDArray[np.intp], place: int) -> NDArray[np.uint8]:
+        found: NDArray[np.uint8] = self._bytes[self._starts[ids] + place]
+        return found
+
+    def extending(self, start: bytes) -> NDArray[np.intp]:
+        ids = np.flatnonzero(self._lengths > len(start))
+        for place, byte in enumerate(start):
+            ids = ids[self.byte_at(ids, place) == byte]
+        return ids
+
+
+@kept_on_owner()
+def _spellings(tokenizer: Tokenizer) -> _Spellings:
+    return _Spellings(tokenizer)

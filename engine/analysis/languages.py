@@ -1,9 +1,10 @@
 """How many more tokens does the same meaning take in another language?"""
 
+import statistics
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -63,7 +64,7 @@ class Premiums:
     source: str
     baseline: Language
     # The dearest first. The baseline is among them.
-    languages: tuple[Language, ...]
+    languages: tuple[Language, ...] = field(hash=False)
     # Whether these are the recorded counts of NTREX.
     shipped: bool = False
 
@@ -86,7 +87,7 @@ class Premiums:
 
     @property
     def median(self) -> float:
-        return float(np.median([x.premium for x in self.languages if x is not self.baseline]))
+        return statistics.median(x.premium for x in self.languages if x is not self.baseline)
 
 
 @dataclass(frozen=True)

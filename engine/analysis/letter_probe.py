@@ -64,9 +64,9 @@ class Probe:
     def search(self, query: str) -> list[int]:
         """The tokens that hold these letters, an exact match first and then the shortest."""
         wanted = query.strip().lower()
-        found = [at for at, text in self.texts.items() if wanted in text.lower()]
         if not wanted:  # a spread of the vocabulary, not its single letters
-            return found[len(found) // 10 :: max(len(found) // 40, 1)]
+            return list(self.texts)[len(self.texts) // 10 :: max(len(self.texts) // 40, 1)]
+        found = [at for at, text in self.texts.items() if wanted in text.lower()]
         return sorted(found, key=lambda at: (self.texts[at] != query, len(self.texts[at].strip())))
 
     def guess(self, token_id: int) -> Guess:

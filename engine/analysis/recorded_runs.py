@@ -1,7 +1,7 @@
 """The shipped results for the named models. Reading them needs no model and no download."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
@@ -50,7 +50,7 @@ class GlitchRun:
     ordinary: int
     controls: Controls
     # Most suspect first.
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[Candidate, ...] = field(hash=False)  # thousands, so slow to hash
 
     @cached_property
     def confirmed(self) -> list[Candidate]:

@@ -26,7 +26,7 @@ def swap_test(
 ) -> Swap:
     model.tokenizer.check_ids(tokens)
     prompt = model.prompt(text, start=start, room=1)
-    first, second = (np.exp(model.log_probs([*prompt.ids, token])[0]) for token in tokens)
+    first, second = np.exp(model.log_probs_after([(*prompt.ids, token) for token in tokens]))
     return Swap(prompt, tokens, (first, second), total_variation(first, second))
 
 

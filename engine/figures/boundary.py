@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..analysis.boundary import STARTS, LoneSpace, Prediction, TrailingSpace, start_of
+from ..analysis.boundary import (
+    STARTS,
+    LoneSpace,
+    Prediction,
+    TrailingSpace,
+    continuations,
+    start_of,
+)
 from ..analysis.boundary_trials import SIDES
 from ..analysis.distributions import total_variation
 from ..models.base import Model, Prompt
@@ -70,11 +77,12 @@ def side_by_side(
     """The `constrained` side is the one whose next token must start with a space."""
     charts = bars.on_one_scale([_chart(side, top) for side in sides.values()])
     columns = []
-    for (heading, side), chart in zip(sides.items(), charts, strict=True):
+    written = continuations(list(sides.values()))
+    for (heading, side), chart, ids in zip(sides.items(), charts, written, strict=True):
         fed = fed_tokens(side.model, side.prompt)
         if side is constrained:
             fed["chips"].append(parts.plain_chip("·…"))
-        goes_on = parts.chips_of(side.model.tokenizer, side.continuation)
+        goes_on = parts.chips_of(side.model.tokenizer, ids)
         must = "must start with" if side is constrained else "starts with"
         columns.append(
             [

@@ -1,6 +1,7 @@
 """Each language's premium under one tokeniser against its premium under another."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from ..analysis.languages import Language, Premiums
@@ -9,6 +10,7 @@ from .language_marks import by_family, flags, hover, source_footer, times
 from .picture import Picture
 
 
+@lru_cache(maxsize=16)
 def comparison_picture(first: Premiums, second: Premiums, chosen: Language) -> Picture:
     other = {language.code: language for language in second.languages}
 

@@ -1,6 +1,7 @@
 """Every language's premium as a sorted chart."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from ..analysis.languages import Language, Premiums
@@ -14,8 +15,9 @@ _NAMES_WIDE, _NAMES_NARROW = 44, 17
 _SHORT_NAME = 12
 
 
+@lru_cache(maxsize=32)
 def premiums_picture(
-    premiums: Premiums, chosen: Language, found: Collection[str] = (), *, main: bool = True
+    premiums: Premiums, chosen: Language, found: tuple[str, ...] = (), *, main: bool = True
 ) -> Picture:
     """The languages whose codes are in `found` stand out."""
     languages, baseline, dearest = premiums.languages, premiums.baseline.name, premiums.dearest

@@ -117,9 +117,20 @@ class Model(ABC):
 
     def continuation(self, ids: Sequence[int], length: int) -> list[int]:
         """The likeliest token, again and again, until the end of text or of the context."""
-        sequence = list(ids)
-        while len(sequence) < len(ids) + length and len(sequence) <= self.context:
-            sequence.append(int(self.log_probs(sequence)[0, : self.tokenizer.size].argmax()))
-            if sequence[-1] in self.tokenizer.special_ids:
+        return self._in_step([ids], length)[0]
+
+    def continuations(self, prompts: Sequence[Sequence[int]], length: int) -> list[list[int]]:
+        """The same for several prompts. A quick model's time goes on passes, not on tokens."""
+        if self.is_quick:
+            return self._in_step(prompts, length)
+        return [self.continuation(ids, length) for ids in prompts]
+
+    def _in_step(self, prompts: Sequence[Sequence[int]], length: int) -> list[list[int]]:
+        going = sequences = [list(ids) for ids in prompts]
+        for _ in range(length):
+            if not (going := [ids for ids in going if len(ids) <= self.context]):
                 break
-        return sequence[len(ids) :]
+            for ids, row in zip(going, self.log_probs_after(going), strict=True):
+                ids.append(int(row[: self.tokenizer.size].argmax()))
+            going = [ids for ids in going if ids[-1] not in self.tokenizer.special_ids]
+        return [ids[len(prompt) :] for ids, prompt in zip(sequences, prompts, strict=True)]

@@ -1,7 +1,6 @@
 """Keys and values of recent prompts, so that one more word costs only its own tokens."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
@@ -16,7 +15,8 @@ class PrefixCache(Generic[State]):
 
     def __init__(self, tokens: int, entries: int = 64) -> None:
         self._tokens, self._entries = tokens, entries
-        self._states: OrderedDict[tuple[int, ...], State] = OrderedDict()
+        # Oldest first. Not an OrderedDict, which hashes each key again to iterate.
+        self._states: dict[tuple[int, ...], State] = {}
         self._lock = threading.Lock()
 
     def longest(self, ids: Sequence[int]) -> tuple[int, State | None]:
@@ -35,10 +35,10 @@ class PrefixCache(Generic[State]):
         key = tuple(ids)
         with self._lock:
             self._states.pop(key[:-1], None)
+            self._states.pop(key, None)
             self._states[key] = state
-            self._states.move_to_end(key)
             while len(self._states) > self._entries or sum(map(len, self._states)) > self._tokens:
-                self._states.popitem(last=False)
+                del self._states[next(iter(self._states))]
 
     def clear(self) -> None:
         with self._lock:

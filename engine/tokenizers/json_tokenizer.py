@@ -22,6 +22,9 @@ from .spans import Span, spans_from_bytes, spans_skipping_bytes, spans_with_spac
 _FALLBACK_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 _HIGHEST_ID = 2_000_000
 _CHUNK_CHARACTERS, _CHUNKS_AT_ONCE = 20_000, 16
+# The batch calls release the interpreter's lock, so a huge text holds up nobody else. But they wake
+# other threads, which takes longer than reading a prompt.
+_BATCH_FROM_CHARACTERS = 2_000
 
 
 class JsonTokenizer(Tokenizer):
@@ -197,10 +200,11 @@ class JsonTokenizer(Tokenizer):
     def _encodings(
         self, texts: Sequence[str], special: bool, *, offsets: bool = False
     ) -> list[tokenizers.Encoding]:
-        # The batch calls release the interpreter's lock, so a huge text holds up nobody else.
         with self._reading(special) as library:
-            encode = library.encode_batch if offsets else library.encode_batch_fast
             clean = [replace_lone_surrogates(text) for text in texts]
+            if sum(map(len, clean)) < _BATCH_FROM_CHARACTERS:
+                return [library.encode(text, add_special_tokens=False) for text in clean]
+            encode = library.encode_batch if offsets else library.encode_batch_fast
             return list(encode(clean, add_special_tokens=False))
 
     def _in_parts(self, text: str, special: bool) -> Iterator[tuple[int, list[int]]]:

@@ -14,7 +14,10 @@ def label_of(data: bytes) -> str:
     >>> label_of(b" caf\\xc3"), label_of("a\\u200b\\n".encode())
     ('·caf‹C3›', 'a‹U+200B›↵')
     """
-    label = _UNSEEN.sub(_show, data.decode("utf-8", "surrogateescape"))
+    text = data.decode("utf-8", "surrogateescape")
+    if text.isascii() and text.isprintable():
+        return text.replace(" ", _MARKS[" "])
+    label = _UNSEEN.sub(_show, text)
     # A combining mark with nothing to sit on would be drawn on a dotted circle.
     return "\u00a0" + label if _STARTS_WITH_MARK.match(label) else label
 

@@ -1,7 +1,9 @@
 """What surrounds every page: navigation, the view, Share and Present, and plain errors."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import segno
@@ -46,7 +48,9 @@ def run_app(sections: Mapping[str, Sequence[Page]]) -> None:
 def _run_page(sections: Mapping[str, Sequence[Page]]) -> None:
     # Before the menu, which keeps the width that it was first drawn with.
     st.set_page_config(layout="wide", initial_sidebar_state=_SIDEBAR_PIXELS)
-    menu = {section: [_menu_entry(page) for page in pages] for section, pages in sections.items()}
+    menu = {
+        section: [copy(_menu_entry(page)) for page in pages] for section, pages in sections.items()
+    }
     chosen = st.navigation(menu, expanded=True)
     page = next(page for pages in sections.values() for page in pages if page.name == chosen.title)
     st.set_page_config(f"{page.name} · Tokenglass", _ICON)
@@ -70,7 +74,9 @@ def _run_page(sections: Mapping[str, Sequence[Page]]) -> None:
     mount_across_pages("finished", "finished", {"page": page.path, "revision": revision} | used)
 
 
+@cache
 def _menu_entry(page: Page) -> Any:
+    """Slow to make. Streamlit marks the chosen entry, so each run takes a copy."""
     script = ROOT / "pages" / f"{page.script or page.path.replace('-', '_')}.py"
     return st.Page(script, title=page.name, url_path=page.path or None, default=not page.path)
 

@@ -25,9 +25,12 @@ from engine.tokenizers.loading import load_tokenizer
 from tests.samples import prose
 
 
-def test_numpy_equals_torch_with_and_without_the_cache(micro):
+@pytest.mark.parametrize("shipped", [True, False])
+def test_numpy_equals_torch_with_and_without_the_cache(shipped, request):
+    folder = MICRO if shipped else request.getfixturevalue("trained")  # which fills no whole slab
+    micro = load_model(str(folder))
     network = Network(micro.shape)
-    network.load_state_dict(load_file(MICRO / "model.safetensors"))
+    network.load_state_dict(load_file(folder / "model.safetensors"))
     ids = micro.tokenizer.encode(prose(200))[: micro.context]
     with torch.no_grad():
         expected = (network(torch.tensor([ids]))[0] @ network.embedding.T).softmax(-1).numpy()
@@ -36,11 +39,26 @@ def test_numpy_equals_torch_with_and_without_the_cache(micro):
         assert np.abs(found - expected[length - 1]).sum() / 2 < 1e-4
 
 
+@pytest.mark.parametrize("tail", [0, 30])  # long branches are read one by one
 @given(strategies.lists(strategies.lists(strategies.integers(300, 303), max_size=5), min_size=1))
-def test_reading_a_tree_equals_reading_each_sequence(micro, endings):
-    sequences = [[micro.start_id, 400, *ending] for ending in endings]
+def test_reading_a_tree_equals_reading_each_sequence(micro, tail, endings):
+    sequences = [[micro.start_id, 400, *ending, *[500] * tail] for ending in endings]
     expected = np.concatenate([micro.log_probs(ids) for ids in sequences])
     assert np.allclose(micro.log_probs_after(sequences), expected, atol=1e-3)
+
+
+def test_prompts_continued_together_each_stop_at_their_own_end(micro):
+    def greedy(ids):
+        more = []
+        while len(more) < 6 and len(ids + more) <= micro.context and micro.start_id not in more:
+            more.append(int(micro.log_probs(ids + more)[0].argmax()))
+        return more
+
+    ids = micro.tokenizer.encode(prose(200))
+    prompts = [ids[:length] for length in (3, 4, 40, micro.context - 2, micro.context)]
+    expected = [greedy(prompt) for prompt in prompts]
+    assert [len(more) for more in expected[-3:]] == [6, 3, 1]
+    assert micro.continuations(prompts, 6) == expected
 
 
 def test_our_gradient_equals_autograd():

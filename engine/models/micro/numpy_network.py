@@ -12,15 +12,21 @@ from ..prefix_cache import PrefixCache, shared_length
 from .config import Shape
 
 _MATRICES = ("attention_in", "attention_out", "mlp_in", "mlp_out")
-_CACHED_TOKENS = 4096
+_CACHED_TOKENS, _CACHED_PROMPTS = 8192, 128
 # Attention over a tree grows with the square of its size.
 _MOST_BRANCHES = 400
+# A tree's branches are read afresh each time; a sequence read alone is cached, but costs a pass.
+_BRANCHES_WORTH_A_PASS = 12
+# OpenBLAS copies a large matrix before it multiplies several rows, which takes five times as long.
+_TOKENS_A_SLAB = 256
 
 
 class NumpyNetwork:
     def __init__(self, shape: Shape, weights: Mapping[str, Floats]) -> None:
         self.shape = shape
         self._embedding, self._gain = weights["embedding"], weights["output_gain"]
+        padded = np.pad(self._embedding, ((0, -shape.vocab_size % _TOKENS_A_SLAB), (0, 0)))
+        self._slabs = padded.reshape(-1, _TOKENS_A_SLAB, shape.width).swapaxes(1, 2).copy()
         self._blocks = [
             [np.ascontiguousarray(weights[f"blocks.{layer}.{m}.weight"].T) for m in _MATRICES]
             for layer in range(shape.layers)
@@ -29,7 +35,7 @@ class NumpyNetwork:
         speeds = 10_000 ** -(np.arange(self._head_width // 2) / (self._head_width // 2))
         self._turns = np.exp(1j * np.outer(np.arange(shape.context), speeds)).astype(np.complex64)
         self._future = np.triu(np.full((shape.context, shape.context), -np.inf, np.float32), 1)
-        self._cache: PrefixCache[Floats] = PrefixCache(_CACHED_TOKENS)
+        self._cache: PrefixCache[Floats] = PrefixCache(_CACHED_TOKENS, _CACHED_PROMPTS)
 
     def log_probs(self, ids: Sequence[int], last: int = 1) -> Floats:
         return self._predict(self._read(ids, last, [])[-last:])
@@ -40,8 +46,8 @@ class NumpyNetwork:
         trunk = paths[0][: shared_length(min(paths), max(paths))]
         steps = (path[:end] for path in paths for end in range(len(trunk) + 1, len(path) + 1))
         branches = list(dict.fromkeys(steps))
-        if not trunk or len(branches) > _MOST_BRANCHES:
-            return np.concatenate([self.log_probs(path) for path in paths])
+        if not trunk or len(branches) > min(_MOST_BRANCHES, _BRANCHES_WORTH_A_PASS * len(paths)):
+            return self._predict(np.stack([self._read(path, 1, [])[-1] for path in paths]))
         states = self._read(trunk, 1, branches)[-1 - len(branches) :]
         row = {path: place for place, path in enumerate([trunk, *branches])}
         return self._predict(states[[row[path] for path in paths]])
@@ -78,7 +84,8 @@ class NumpyNetwork:
         return stream
 
     def _predict(self, states: Floats) -> Floats:
-        logits: Floats = (_normalise(states) * self._gain) @ self._embedding.T
+        by_slab: Floats = (_normalise(states) * self._gain) @ self._slabs
+        logits = by_slab.swapaxes(0, 1).reshape(len(states), -1)[:, : self.shape.vocab_size]
         logits -= logits.max(-1, keepdims=True)
         logits -= np.log(np.exp(logits).sum(-1, keepdims=True))
         return logits
