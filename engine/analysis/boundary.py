@@ -112,10 +112,11 @@ def continuations(sides: Sequence[Prediction]) -> list[tuple[int, ...]]:
 
 def only_after_space(tokenizer: Tokenizer, log_probs: Floats) -> Floats:
     """The log-probabilities, given that the next token begins with a space."""
-    allowed = np.flatnonzero(_start_classes(tokenizer) == 0)
+    allowed = _spaced_ids(tokenizer)
     if not len(allowed):
         raise TokenglassError(f"No token of {tokenizer.name} begins with a space.")
-    kept = log_probs[allowed] - log_probs[allowed].max()
+    kept = log_probs[allowed]
+    kept -= kept.max()
     healed = np.full_like(log_probs, -np.inf)
     healed[allowed] = kept - np.log(np.exp(kept).sum())
     return healed
@@ -129,7 +130,7 @@ def lone_space(model: Model) -> LoneSpace | None:
     counts, after = model.statistics.counts, model.statistics.after_space
     return LoneSpace(
         alone=int(counts[model.tokenizer.id_of[b" "]]),
-        spaces=int(counts[_start_classes(model.tokenizer) == 0].sum()),
+        spaces=int(counts[_spaced_ids(model.tokenizer)].sum()),
         shares=shares_by_start(model.tokenizer, after / max(after.sum(), 1)),
         followers=tuple((at, int(after[at])) for at in largest(after, _FOLLOWERS) if after[at]),
     )
@@ -160,3 +161,8 @@ def _start_classes(tokenizer: Tokenizer) -> NDArray[np.intp]:
     return np.array(
         [0 if c == " " else 1 if c.isalpha() else 2 if c.isdigit() else 3 for c in firsts]
     )
+
+
+@kept_on_owner()
+def _spaced_ids(tokenizer: Tokenizer) -> NDArray[np.intp]:
+    return np.flatnonzero(_start_classes(tokenizer) == 0)

@@ -37,9 +37,10 @@ class Pretrained(Model):
         if tokenizer.size > min(len(inputs), len(outputs)):
             raise TokenglassError(f"The tokeniser of '{name}' has more tokens than its weights.")
 
-        self._reader = TreeReader(network) if fast and reads_trees(network.config) else None
-        if self._reader:
-            packing.pack(network)
+        self._reader: TreeReader | None = None
+        if fast and reads_trees(network.config):
+            packing.pack(network)  # first, since the reader holds on to the layers
+            self._reader = TreeReader(network)
         else:
             self.sequences_at_once = 1  # each is a whole pass, so progress is reported after each
         # Some architectures keep state between calls, so plain calls take turns.

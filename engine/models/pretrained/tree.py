@@ -13,7 +13,7 @@ from torch import Tensor
 
 from ... import limits
 from ..prefix_cache import PrefixCache, shared_length
-from .passes import KeyValues, Row, run_pass
+from .passes import KeyValues, Row, pass_of
 
 # Their attention depends on the mask and the position ids alone. Each is tested against the
 # library's plain call, which any other architecture gets. So does gpt_neox: Pythia's logits are so
@@ -63,7 +63,7 @@ class _Tree:
 
 class TreeReader:
     def __init__(self, network: Any) -> None:
-        self._network = network
+        self._run_pass = pass_of(network)
         self.cache: PrefixCache[KeyValues] = PrefixCache(limits.MODEL_CONTEXT_TOKENS)
 
     def logits(self, sequences: Sequence[Sequence[int]]) -> Tensor:
@@ -84,7 +84,7 @@ class TreeReader:
         return torch.cat(rows)
 
     def _read(self, tree: _Tree, past: KeyValues, path: Sequence[int]) -> Tensor:
-        logits, memory = run_pass(self._network, tree.row(), _first(past, tree.known))
+        logits, memory = self._run_pass(tree.row(), _first(past, tree.known))
         kept = _first(memory, len(path))
         # A slice would hold on to every branch; a whole tensor is not copied.
         self.cache.put(path, [(keys.contiguous(), values.contiguous()) for keys, values in kept])
