@@ -85,7 +85,7 @@ def _tokenizer(name: str) -> str:
 
 def _cache_key(name: str) -> Hashable:
     """A folder that has been trained again is another model."""
-    folder = None if name in MODELS else _local_folder(name)
+    folder = _local_folder(name)
     paths = [folder, folder / files.CONFIG] if folder else []
     return name, *(path.stat().st_mtime_ns for path in paths if path.exists())
 

@@ -77,7 +77,7 @@ def existing_path(name: str, noun: str, short_names: list[str]) -> Path | None:
 
 def _cache_key(name: str) -> Hashable:
     """A file that has been written again is another tokeniser."""
-    path = None if name in TOKENIZERS else local_path(name)
+    path = local_path(name)
     if path is None:
         return name
     file = path / _FILE if path.is_dir() else path
