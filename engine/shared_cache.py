@@ -81,7 +81,7 @@ class _Kept(Generic[P, T]):
 
 
 def kept_on_owner(size: int = 1) -> Callable[[Callable[P, T]], _Kept[P, T]]:
-    """Keep a function's latest results on its first argument, a model or a tokeniser.
+    """Keep a function's latest results on its first argument, such as a model or a tokeniser.
 
     Unlike lru_cache it lets that owner be freed, and callers who arrive together compute once.
     `size` is for each owner. An argument called `progress` is no part of the key.

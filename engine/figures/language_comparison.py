@@ -1,16 +1,16 @@
 """Each language's premium under one tokeniser against its premium under another."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 from ..analysis.languages import Language, Premiums
+from ..shared_cache import kept_on_owner
 from . import parts, plots
 from .language_marks import by_family, flags, hover, source_footer, times
 from .picture import Picture
 
 
-@lru_cache(maxsize=16)
+@kept_on_owner(8)
 def comparison_picture(first: Premiums, second: Premiums, chosen: Language) -> Picture:
     other = {language.code: language for language in second.languages}
 

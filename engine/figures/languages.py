@@ -1,10 +1,10 @@
 """Every language's premium as a sorted chart."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 from ..analysis.languages import Language, Premiums
+from ..shared_cache import kept_on_owner
 from . import parts, plots
 from .language_marks import by_family, flags, hover, source_footer, times
 from .picture import Picture
@@ -15,7 +15,7 @@ _NAMES_WIDE, _NAMES_NARROW = 44, 17
 _SHORT_NAME = 12
 
 
-@lru_cache(maxsize=32)
+@kept_on_owner(8)
 def premiums_picture(
     premiums: Premiums, chosen: Language, found: tuple[str, ...] = (), *, main: bool = True
 ) -> Picture:

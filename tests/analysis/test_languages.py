@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 
 import pytest
 import tokenizers
@@ -12,6 +14,8 @@ from engine.analysis.languages import (
     shipped_premiums,
 )
 from engine.errors import TokenglassError
+from engine.figures.language_comparison import comparison_picture
+from engine.figures.languages import premiums_picture
 from engine.files.parallel import parallel_from_file, parallel_from_text, shipped_passage
 from engine.files.recorded import read_recorded, sha256_of
 from engine.tokenizers.catalogue import TOKENIZERS
@@ -138,3 +142,14 @@ def test_a_bad_record_is_named(monkeypatch, tmp_path, content, cause):
         (tmp_path / "run.json").write_text(content)
     with pytest.raises(TokenglassError, match=cause):
         read_recorded("run", lambda record: record["results"])
+
+
+def test_drawing_a_visitors_own_result_does_not_keep_it(named):
+    own = measure_premiums(named("course"), parallel_from_text("English: Hello\nMine: Hallo du"))
+    other = measure_premiums(named("course"), parallel_from_text("English: Hi\nMine: Guten Tag"))
+    premiums_picture(own, own.dearest)
+    comparison_picture(own, other, own.dearest)
+    left = [weakref.ref(own), weakref.ref(other)]
+    del own, other
+    gc.collect()
+    assert [one() for one in left] == [None, None]
