@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -49,6 +50,12 @@ def pytest_collection_modifyitems(items):
             getattr(item, "fixturenames", ())
         ):
             item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    # As the server does. Or each collection would look through all of torch and every vocabulary.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

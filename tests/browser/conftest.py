@@ -14,12 +14,30 @@ from tests.browser.spare_tabs import SpareTabs
 
 expect.set_options(timeout=30_000)
 
+# The page waits for itself, where a locator would search it again and again, up to 0.5 s apart.
+UNTIL_SETTLED = """async () => {
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const untilReady = async () => {
+    while (!document.documentElement?.hasAttribute("data-ready")) await pause(10);
+  };
+  await untilReady();
+  await pause(80); // one piece of work may start the next
+  await untilReady();
+  const hasCrashed = document.querySelector(".tg-page").innerText.includes("Something went wrong");
+  return hasCrashed ? "crashed" : "settled";
+}"""
+FOLLOW = """async ([page, params]) => {
+  const sheet = document.querySelector("link[href$='/style.css']").href;
+  await (await import(new URL("state/store.js", sheet))).go(page, params);
+}"""
+
 
 class Visit:
     """One visitor, who shares nothing stored with any other."""
 
     def __init__(self, page, app=None):
         self.page = page
+        page.set_default_timeout(90_000)
         # The frame that holds the app, if it is not the page itself.
         self.app = app or page
         self.errors = []
@@ -51,10 +69,13 @@ class Visit:
 
     def ready(self):
         """Wait until the page shows the current view, with everything drawn."""
-        for _ in range(2):
-            self.app.locator("html[data-ready]").wait_for(state="attached")
-            self.page.wait_for_timeout(80)
-        assert "Something went wrong" not in self.main.inner_text()
+        assert self.app.wait_for_function(UNTIL_SETTLED).json_value() == "settled"
+        return self
+
+    def follow(self, path, **parameters):
+        """Open a link within the tab, as a deck does, so that nothing is loaded again."""
+        params = {name: [v] if isinstance(v, str) else v for name, v in parameters.items()}
+        self.app.evaluate(FOLLOW, [path, params])
         return self
 
     def fill(self, text):
@@ -189,7 +210,6 @@ def new_visit(browser, spare_tabs):
                 size = {"width": width, "height": height}
                 visitor = Visit(browser.new_context(viewport=size, **options).new_page())
                 visitor.on_leaving.callback(visitor.page.context.close)
-            visitor.page.set_default_timeout(60_000)
             leaving.callback(visitor.leave)
             visits.append(visitor)
             return visitor

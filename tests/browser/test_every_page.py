@@ -1,19 +1,18 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from pages.menu import PAGES
 
-
-def serious_violations(page):
-    found = (
-        Axe().run(page.page, {"include": [".tg"], "exclude": [".main-svg"]}).response["violations"]
-    )
-    return [
-        (one["id"], one["nodes"][0]["html"])
-        for one in found
-        if one["impact"] in ("serious", "critical")
-    ]
+SERIOUS_VIOLATIONS = """async () => {
+  // Axe would index each of a plot's thousands of points, though it is told to leave plots out.
+  for (const crowd of document.querySelectorAll(".main-svg .tg-crowd")) crowd.remove();
+  const where = { include: [".tg"], exclude: [".main-svg"] };
+  const { violations } = await axe.run(where, { resultTypes: ["violations"] });
+  return violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => [id, nodes[0].html]);
+}"""
 
 
 @pytest.mark.parametrize("entry", PAGES.values(), ids=lambda page: page.path or "tokens")
@@ -26,7 +25,8 @@ def test_a_deep_link_opens_on_a_working_accessible_example(new_visit, hosted_ser
     expect(page.answer).not_to_be_empty()
     assert page.problems.count() == 0
     assert page.app.get_by_test_id("stSidebar").bounding_box()["width"] < 220
-    assert serious_violations(page) == []
+    page.page.evaluate(AXE_SCRIPT)
+    assert page.page.evaluate(SERIOUS_VIOLATIONS) == []
 
     page.page.emulate_media(color_scheme="dark")
     page.page.set_viewport_size({"width": 390, "height": 800})
@@ -34,8 +34,15 @@ def test_a_deep_link_opens_on_a_working_accessible_example(new_visit, hosted_ser
     page.page.wait_for_function(
         "() => document.querySelector('[data-testid=stMain]').scrollWidth <= 390"
     )
-    assert serious_violations(page.ready()) == []
+    assert page.ready().page.evaluate(SERIOUS_VIOLATIONS) == []
     assert [url for url in asked if not url.startswith((hosted_server.url, "blob:", "data:"))] == []
+
+
+def test_the_accessibility_check_notices_a_button_with_no_name(new_visit):
+    page = new_visit().page
+    page.set_content("<div class=tg><button></button></div>")
+    page.evaluate(AXE_SCRIPT)
+    assert page.evaluate(SERIOUS_VIOLATIONS) == [["button-name", "<button></button>"]]
 
 
 def test_a_preset_fills_the_box_and_blank_text_stays(visit):

@@ -21,14 +21,15 @@ from engine.pictures import parts
 from engine.pictures.picture import Frame, Picture
 from engine.pictures.standalone import html_file
 from pages.hosts.in_process import InProcessHost
+from tests.browser.conftest import Visit
 from tests.every_view import PATHS, link_of, views_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 FIND_FAULTS = (Path(__file__).parent / "figure_faults.js").read_text("utf-8").rstrip(";\n")
 # The widest and the narrowest. The other three lie between them.
 SIZES = ["slide", "column"]
-STILL = {"reduced_motion": "reduce"}
-A_POINT_INSIDE = """(points, {x, y, width, height}) => points
+A_POINT_INSIDE = """(plot, {x, y, width, height}) =>
+  [...plot.querySelectorAll(".scatterlayer .point")]
   .map((point) => point.getBoundingClientRect())
   .map((box) => [box.x + box.width / 2, box.y + box.height / 2])
   .find(([left, top]) => Math.hypot((left - x) / width - 0.5, (top - y) / height - 0.5) < 0.4)"""
@@ -71,16 +72,26 @@ def is_same_cell(written, cell):
     return parts.plain(cell) in (written, written[1:]) or isinstance(cell, list)
 
 
+@pytest.fixture(scope="module")
+def tab(server, spare_tabs):
+    """One for all pages, as when a deck is exported."""
+    tabs = spare_tabs[server.url]
+    page = Visit(tabs.take(reduced_motion="reduce"))
+    page.page.goto(server.url)
+    yield page.ready()
+    page.leave()
+    tabs.give_back(page.page)
+
+
 @pytest.mark.parametrize("path", PATHS, ids=lambda path: path or "tokens")
-def test_every_picture_downloads_as_it_is_drawn(run_page, visit, path):
-    page, faults, checked, sent = None, [], [], set()
+def test_every_picture_downloads_as_it_is_drawn(run_page, tab, path):
+    faults, checked, sent = [], [], set()
     for shown in views_of(InProcessHost(), path):
-        if page and {json.dumps(props) for props in shown.pictures.values()} <= sent:
+        if sent and {json.dumps(props) for props in shown.pictures.values()} <= sent:
             continue
         sent |= {json.dumps(props) for props in shown.pictures.values()}
-        page = visit(path, browser=STILL, **link_of(shown))
-        found = page.page.evaluate(FIND_FAULTS, {"sizes": SIZES, "skipped": checked})
-        page.leave()
+        tab.follow(path, **link_of(shown)).ready()
+        found = tab.page.evaluate(FIND_FAULTS, {"sizes": SIZES, "skipped": checked})
         checked += found
         for name, picture in found.items():
             faults += [f"{name} | {fault}" for fault in picture["faults"]]
@@ -102,7 +113,7 @@ def test_every_picture_downloads_as_it_is_drawn(run_page, visit, path):
                         is_there = any(all(map(is_same_cell, written, row)) for row in nearby)
                         assert is_there, (name, step, written, still.rows[place])
     assert checked
-    assert faults == []
+    assert (faults, tab.errors) == ([], [])
 
 
 def test_the_dialogs_choices_shape_the_file_and_live_in_the_link(visit):
@@ -160,7 +171,7 @@ def test_a_zoom_a_hidden_series_and_a_pin_reach_downloads_and_links(visit):
 
     # Or Plotly would take the drag and the click for a double click.
     page.page.wait_for_timeout(400)
-    point = plot.locator(".scatterlayer .point").evaluate_all(A_POINT_INSIDE, area)
+    point = plot.evaluate(A_POINT_INSIDE, area)
     mouse.move(*point, steps=2)
     plot.locator(".hovertext").wait_for()
     mouse.click(*point)

@@ -7,9 +7,12 @@ from playwright.sync_api import expect
 def test_clicking_a_point_opens_its_card(visit, micro):
     page = visit("glitch-tokens")
     commonest = int(micro.statistics.counts.argmax())
-    points = page.app.locator(".tg-plot .scatterlayer .trace").first.locator(".point")
-    boxes = points.evaluate_all("all => all.map(e => e.getBoundingClientRect().toJSON())")
-    rightmost = max(boxes, key=lambda box: box["x"])
+    rightmost = page.app.locator(".tg-plot .scatterlayer .trace").first.evaluate(
+        """(trace) => [...trace.querySelectorAll(".point")]
+          .map((point) => point.getBoundingClientRect())
+          .reduce((one, other) => (other.x > one.x ? other : one))
+          .toJSON()"""
+    )
     page.page.mouse.move(rightmost["x"] + 2, rightmost["y"] + 2)
     expect(page.app.locator(".hovertext")).to_contain_text(f"id {commonest}")
     page.page.mouse.click(rightmost["x"] + 2, rightmost["y"] + 2)

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from engine.lesson.answers import answer
@@ -41,7 +43,7 @@ def test_a_steps_link_its_live_view_and_back(visit):
     expect(page.app.get_by_role("status").first).to_contain_text("Not this time")
     expect(page.fill("9.11 9.9").main).to_contain_text("9.11 is less than 9.9")
     page.app.get_by_role("link", name="Next step").click()
-    assert page.ready().query(topic="addition") == {"topic": "addition"}
+    expect(page.ready().page).to_have_url(re.compile(r"/lesson\?topic=addition$"))
     page.page.go_back()
     expect(page.ready().box).to_have_value("9.11 9.9")
 

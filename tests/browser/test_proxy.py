@@ -185,7 +185,7 @@ def cloud(hosted_server, tmp_path):
 
 def open_framed(visitor, address):
     visitor.page.goto(address)
-    visitor.app = visitor.page.frame_locator("iframe")
+    visitor.app = visitor.page.main_frame.child_frames[0]
     return visitor.ready()
 
 
@@ -287,8 +287,9 @@ def tour(visitor, root, course):
     assert visitor.go("Tokens").ids() == course.encode(TEXT)
     visitor.go("Trailing space").fill("Once upon a").query(text="Once upon a")
     assert b"Once" in visitor.download("SVG")
-    visitor.press("One prompt is an anecdote: what about many?")
-    expect(visitor.app.locator(".tg-plot .main-svg").first).to_be_visible()
+    experiment = "One prompt is an anecdote: what about many?"
+    expect(visitor.press(experiment).app.locator(".tg-plot .main-svg").first).to_be_visible()
+    visitor.press(experiment)
 
     visitor.go("Merges").query(text="Once upon a")
     visitor.page.evaluate("history.back()")

@@ -6,9 +6,11 @@ import shutil
 
 import numpy as np
 import pytest
+import tiktoken
 import torch
 from hypothesis import given, strategies
 from safetensors.torch import load_file
+from tiktoken_ext.openai_public import r50k_pat_str
 
 from engine.errors import TokenglassError
 from engine.files.corpus import corpus_files, read_documents
@@ -110,16 +112,20 @@ def test_counts_and_held_out_loss_from_the_corpus(micro, shared):
         [d for f in files for d in read_documents(f.name, f.read_bytes())], 0
     )
 
-    def stream(documents):
-        encode = micro.tokenizer.encode
+    # Not the library that made the counts, and several times as fast.
+    ranks = {token: id for id, token in enumerate(micro.tokenizer.vocabulary[: micro.start_id])}
+    second = tiktoken.Encoding("", pat_str=r50k_pat_str, mergeable_ranks=ranks, special_tokens={})
+
+    def stream(documents, encode):
         return np.concatenate([[micro.start_id, *encode(document)] for document in documents])
 
-    ids = stream(seen)
+    ids = stream(seen, second.encode_ordinary)
     assert np.array_equal(np.bincount(ids, minlength=8192), micro.statistics.counts)
     followers = ids[np.flatnonzero(ids[:-1] == 32) + 1]
     assert np.array_equal(np.bincount(followers, minlength=8192), micro.statistics.after_space)
 
-    ids, nats = stream(held_out).tolist(), 0.0
+    ids, nats = stream(held_out, micro.tokenizer.encode).tolist(), 0.0
+    assert ids == stream(held_out, second.encode_ordinary).tolist()
     for start in range(0, len(ids) - 1, micro.context):
         window = ids[start : start + micro.context + 1]
         log_probs = micro.log_probs(window[:-1], last=len(window) - 1)

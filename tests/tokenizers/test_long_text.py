@@ -15,10 +15,10 @@ LENGTH = 9_000
 def unbroken_texts():
     pick = random.Random(0)
 
-    def drawn_from(pieces):
-        return "".join(pick.choices(pieces, k=LENGTH))
+    def drawn_from(pieces, length=LENGTH):
+        return "".join(pick.choices(pieces, k=length))
 
-    records = [{"id": pick.randrange(10**9), "tag": drawn_from("ab")[:9]} for _ in range(300)]
+    records = [{"id": pick.randrange(10**9), "tag": drawn_from("ab", 9)} for _ in range(300)]
     return {
         "DNA": drawn_from("ACGT"),
         "minified JSON": json.dumps(records, separators=(",", ":")),

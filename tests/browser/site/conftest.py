@@ -62,17 +62,6 @@ class SiteVisit(Visit):
         self.page.goto(f"{site.url}/{path}?{urlencode(parameters, True)}".rstrip("?"))
         return self
 
-    def follow(self, path, **parameters):
-        """Open a link within the tab, so that Python need not start again."""
-        self.page.evaluate(
-            """async ([page, params]) => {
-              const sheet = document.querySelector("link[href$='/style.css']").href;
-              await (await import(new URL("state/store.js", sheet))).go(page, params);
-            }""",
-            [path, {name: [value] for name, value in parameters.items()}],
-        )
-        return self
-
     def go(self, name):
         self.page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
         return self.ready()
@@ -117,7 +106,6 @@ def site(built_site):
 def new_tab(browser):
     def make(width=1440, **options):
         context = browser.new_context(viewport={"width": width, "height": 900}, **options)
-        context.set_default_timeout(90_000)
         return SiteVisit(context.new_page())
 
     return make

@@ -222,6 +222,7 @@ def test_pages_open_without_python_and_a_phone_has_a_menu(new_tab, site, course,
 def test_a_failed_fetch_and_a_dead_worker_each_get_a_retry(visitor, site):
     site.broken.add("packs/app")
     visitor.open(site, "merges").ready().box.fill("kept")
+    visitor.query(text="kept")  # by now its run has begun, and has cleared the first failure
     expect(visitor.notice).to_contain_text("could not be fetched")
     site.broken.clear()
     expect(visitor.press("Try again").main).to_contain_text("“kept”")
