@@ -37,8 +37,8 @@ def main() -> None:
     if not _has_chromium():
         _apt_install("chromium-headless-shell")
         _apt_install("fonts-dejavu-core", "fonts-noto-core", "fonts-noto-color-emoji")
-    if not _has_chromium():
-        run(PYTHON, "-m", "playwright", "install", "chromium")
+        if not _has_chromium():
+            run(PYTHON, "-m", "playwright", "install", "chromium")
     if not (shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
         _apt_install("nginx")
     if not (shutil.which("firefox-esr") or shutil.which("firefox")):
@@ -51,6 +51,8 @@ def main() -> None:
     run(PYTHON, "-m", "compileall", "-q", "engine", "pages")
     # A file's tests share their servers, so each file stays with one worker.
     workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    # In the order of their names the long browser files come early, so no worker ends up waiting.
+    workers.append("--no-loadscope-reorder")
     # The workers fill the cores already, and torch's spare threads would spin against them.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     become(PYTHON, "-m", "pytest", *workers, *sys.argv[1:])

@@ -2,6 +2,7 @@ import gc
 import os
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 from hypothesis import settings
@@ -15,6 +16,9 @@ from pages.hosts.in_process import InProcessHost
 from tests.samples import KINDS, tiny
 
 SHARED = ROOT.parent / "shared"
+
+# As in the server. Or the collector would go through torch and each vocabulary again and again.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -53,9 +57,7 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    # As the server does. Or each collection would look through all of torch and every vocabulary.
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 @pytest.fixture
@@ -136,7 +138,8 @@ def cli():
 @pytest.fixture(scope="session")
 def hub_model():
     """Gives a named model, or skips when the Hub cannot be reached."""
-    return lambda name: load_or_skip(load_model, name)
+    # Kept here, since the many tiny models of other tests push them out of the engine's cache.
+    return cache(lambda name: load_or_skip(load_model, name))
 
 
 @pytest.fixture(scope="session")

@@ -20,12 +20,12 @@ _NAMES = (
 )
 
 
-def launch_chromium(playwright: "Playwright") -> "Browser":
+def launch_chromium(playwright: "Playwright", *switches: str) -> "Browser":
     from playwright.sync_api import Error
 
     path = os.environ.get(_SETTING) or next(filter(None, map(shutil.which, _NAMES)), None)
     try:
-        return playwright.chromium.launch(executable_path=path)
+        return playwright.chromium.launch(executable_path=path, args=switches)
     except Error as error:
         raise TokenglassError(
             "Chromium could not be started. Install it, or run `playwright install chromium`, "

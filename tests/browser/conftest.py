@@ -14,6 +14,11 @@ from tests.browser.spare_tabs import SpareTabs
 
 expect.set_options(timeout=30_000)
 
+# V8 would optimise and tidy, on the other worker's core, for pages that are about to close.
+FOR_SHORT_VISITS = (
+    "--js-flags=--invocation-count-for-maglev=4000 --invocation-count-for-turbofan=30000"
+    " --no-memory-reducer --min-semi-space-size=16"
+)
 # The page waits for itself, where a locator would search it again and again, up to 0.5 s apart.
 UNTIL_SETTLED = """async () => {
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -99,9 +104,8 @@ class Visit:
         )
 
     def ids(self):
-        return self.app.locator("[data-token-id]").evaluate_all(
-            "all => all.map(e => +e.dataset.tokenId)"
-        )
+        as_json = "all => JSON.stringify(all.map((chip) => +chip.dataset.tokenId))"
+        return json.loads(self.app.locator("[data-token-id]").evaluate_all(as_json))
 
     def plots(self):
         """The data and layout of each plot on the page."""
@@ -163,7 +167,7 @@ class Visit:
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+        yield launch_chromium(playwright, FOR_SHORT_VISITS)
 
 
 @pytest.fixture(scope="session")

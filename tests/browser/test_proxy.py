@@ -257,14 +257,17 @@ def test_a_visit_survives_its_server_and_leaves_no_trace(visit, replicas, balanc
     assert {folder.stat().st_mtime for folder in balancer.temporary_folders()} == {0}
 
 
-def test_a_class_at_one_address_is_spread_and_each_student_stays_put(replicas, balancer):
-    for students in range(1, 31):
-        with requests.Session() as student:
-            for _ in range(3):
-                assert student.get(f"{balancer.url}/_stcore/health").ok
-        balancer.wait_for("status=200", times=3 * students)
-        assert len(set(balancer.ports_used()[-3:])) == 1
-    assert set(balancer.ports_used()) == set(replicas)
+def test_a_class_at_one_address_is_spread_and_each_student_stays_put(
+    server, hosted_server, tmp_path
+):
+    with nginx(tmp_path, [server, hosted_server]) as balancer:
+        for students in range(1, 31):
+            with requests.Session() as student:
+                for _ in range(3):
+                    assert student.get(f"{balancer.url}/_stcore/health").ok
+            balancer.wait_for("status=200", times=3 * students)
+            assert len(set(balancer.ports_used()[-3:])) == 1
+    assert set(balancer.ports_used()) == {server.port, hosted_server.port}
 
 
 def test_the_longest_link_passes_through_nginx(visit, proxy):

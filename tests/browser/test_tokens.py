@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -11,7 +13,8 @@ from tests.samples import prose, tiny, tiny_json, varied_text
 PAINT = """(box, text) => {
   box.value = text;
   box.dispatchEvent(new Event("input"));
-  return [...document.querySelectorAll("[data-token-id]")].map((chip) => +chip.dataset.tokenId);
+  const chips = [...document.querySelectorAll("[data-token-id]")];
+  return JSON.stringify(chips.map((chip) => +chip.dataset.tokenId));
 }"""
 
 
@@ -22,13 +25,15 @@ def stats(page):
 @pytest.mark.parametrize(("name", "special"), [("course", False), ("gpt2", True)])
 def test_the_browser_paints_pythons_ids_on_varied_unicode(visit, named, name, special):
     tokenizer = named(name)
-    page = visit(tokenizer=name, special=int(special))
+    box = visit(tokenizer=name, special=int(special)).box.element_handle()
     samples = [varied_text(seed, 40) for seed in range(60)]
     # Long enough to be cut into blocks: at line starts, and where there are none, between words.
     samples += ["\n\n".join(prose(40, n) for n in range(18)), prose(800), "a" + prose(800)]
     samples.append(("word " * 300 + "end.\n\n<|endoftext|>") * 3)
     for text in samples:
-        assert page.box.evaluate(PAINT, text) == tokenizer.encode(text, special=special), text
+        assert json.loads(box.evaluate(PAINT, text)) == tokenizer.encode(text, special=special), (
+            text
+        )
 
 
 def test_the_browsers_labels_and_clusters_equal_pythons(visit, course):
@@ -141,7 +146,8 @@ def test_hard_inputs_on_the_page(visit, named):
     page = pages["gpt2"].fill("a<|endoftext|>b")
     page.app.get_by_label("Read special tokens").check()
     assert page.ready().ids() == [64, 50256, 65]
-    assert page.box.evaluate(PAINT.replace("= text", "= text + '\\ud83e'"), "hi") == [5303, 4210]
+    with_half_a_pair = PAINT.replace("= text", "= text + '\\ud83e'")
+    assert json.loads(page.box.evaluate(with_half_a_pair, "hi")) == [5303, 4210]
     expect(page.ready().main).to_contain_text("U+FFFD")
 
 
