@@ -47,8 +47,8 @@ def main() -> None:
         _apt_install("librsvg2-bin")
     if not shutil.which("soffice"):
         _apt_install("libreoffice-impress")
-    # Or each server and command would compile them again, where Python may not write as it imports.
-    run(PYTHON, "-m", "compileall", "-q", "engine", "pages")
+    # Or each worker, server and command would compile the same modules again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # A file's tests share their servers, so each file stays with one worker.
     workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
     # In the order of their names the long browser files come early, so no worker ends up waiting.

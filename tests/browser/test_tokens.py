@@ -99,12 +99,13 @@ def test_hover_links_a_chip_to_its_id_and_a_click_opens_its_card(visit, micro):
 
 
 def test_hard_inputs_on_the_page(visit, named):
-    pages = {}
+    tab, chosen = visit(), None
     for case, (name, text, ids) in HARD_INPUTS.items():
         named(name)
-        if name not in pages:
-            pages[name] = visit(tokenizer=name)
-        page = visit(tokenizer=name, text=text) if "\r" in text else pages[name].fill(text)
+        if name != chosen:
+            tab.follow("", tokenizer=name).ready()
+            chosen = name
+        page = visit(tokenizer=name, text=text) if "\r" in text else tab.fill(text)
         pane = page.app.locator(".tg-pane").first
         assert page.ids() == ids, case
         if name == "gpt2":
@@ -143,7 +144,7 @@ def test_hard_inputs_on_the_page(visit, named):
         }
         assert expected.get(case, "") in page.main.text_content(), case
 
-    page = pages["gpt2"].fill("a<|endoftext|>b")
+    page = tab.follow("", tokenizer="gpt2").ready().fill("a<|endoftext|>b")
     page.app.get_by_label("Read special tokens").check()
     assert page.ready().ids() == [64, 50256, 65]
     with_half_a_pair = PAINT.replace("= text", "= text + '\\ud83e'")
