@@ -12,6 +12,10 @@ from .access import MODEL, is_allowed, offered
 from .controls import Options
 from .jobs import progress_bar
 from .permission import check_allowed, require_click
+from .view import POSITIONS
+
+# Choices and jobs that were meant for the model before.
+_OF_ONE_MODEL = ("start", "other_start", "base", "repair", "_repair", "_verify", "_audit")
 
 
 def model_picker(
@@ -36,17 +40,7 @@ def model_picker(
         options=options,
         other=not is_hosted(),
         loads=MODEL,
-        clears=[
-            "token",
-            "step",
-            "start",
-            "other_start",
-            "base",
-            "repair",
-            "_repair",
-            "_verify",
-            "_audit",
-        ],
+        clears=(*POSITIONS, *_OF_ONE_MODEL),
     )
     return row.view.get(parameter, default)
 

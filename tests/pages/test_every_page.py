@@ -50,3 +50,15 @@ def test_a_tokens_card_links_to_its_place_on_the_map(run_page):
     (link,) = run_page(token=500).widgets("page_link").values()
     assert (link["page"], link["params"]) == ("embeddings", {"model": "micro", "token": "500"})
     assert run_page("embeddings", **link["params"]).problems == []
+
+
+def test_another_tokenizer_or_model_outdates_every_position(run_page):
+    menus = [
+        control
+        for path in PAGES
+        for control in run_page(path).controls()
+        if control["name"] in ("tokenizer", "model") and control.get("place") is None
+    ]
+    assert {menu["name"] for menu in menus} == {"tokenizer", "model"}
+    for menu in menus:
+        assert {"token", "step", "size", "zoom", "hide", "pin"} <= set(menu["clears"])
