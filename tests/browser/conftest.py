@@ -34,6 +34,7 @@ UNTIL_SETTLED = """async () => {
 FOLLOW = """async ([page, params]) => {
   const sheet = document.querySelector("link[href$='/style.css']").href;
   await (await import(new URL("state/store.js", sheet))).go(page, params);
+  return true;
 }"""
 
 
@@ -80,7 +81,7 @@ class Visit:
     def follow(self, path, **parameters):
         """Open a link within the tab, as a deck does, so that nothing is loaded again."""
         params = {name: [v] if isinstance(v, str) else v for name, v in parameters.items()}
-        self.app.evaluate(FOLLOW, [path, params])
+        self.app.wait_for_function(FOLLOW, arg=[path, params])  # evaluate() has no time limit
         return self
 
     def fill(self, text):

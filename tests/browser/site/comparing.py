@@ -25,7 +25,8 @@ def on_both(tabs, path, changes):
     params = {name: v if isinstance(v, list) else [v] for name, v in view.items() if v is not None}
     for tab in tabs:
         tab.evaluate(OPEN, [path, params])
-    return [list(map(json.loads, json.loads(tab.evaluate(READ)))) for tab in tabs]
+    shown = (tab.wait_for_function(READ).json_value() for tab in tabs)
+    return [list(map(json.loads, json.loads(widgets))) for widgets in shown]
 
 
 def choices_in(widgets):
