@@ -80,7 +80,7 @@ async ({ sizes, skipped }) => {
         if (isShown && !written.includes(squeezed(data))) yield `“${data}” is missing`;
       }
     }
-    const points = (holder) => holder.querySelectorAll(".point").length;
+    const points = (holder) => holder.querySelectorAll(".point, .tg-point").length;
     if (points(drawing) !== points(picture.body) && !picture.body.querySelector("canvas"))
       yield `it has ${points(drawing)} points, and the page ${points(picture.body)}`;
   }

@@ -29,7 +29,7 @@ FIND_FAULTS = (Path(__file__).parent / "figure_faults.js").read_text("utf-8").rs
 # The widest and the narrowest. The other three lie between them.
 SIZES = ["slide", "column"]
 A_POINT_INSIDE = """(plot, {x, y, width, height}) =>
-  [...plot.querySelectorAll(".scatterlayer .point")]
+  [...plot.querySelectorAll(".point, .tg-point")]
   .map((point) => point.getBoundingClientRect())
   .map((box) => [box.x + box.width / 2, box.y + box.height / 2])
   .find(([left, top]) => Math.hypot((left - x) / width - 0.5, (top - y) / height - 0.5) < 0.4)"""
@@ -63,6 +63,21 @@ def render(page, **choices):
     return base64.b64decode(url.partition(",")[2])
 
 
+def drag_over(page, plot):
+    """Zooms in on most of its right half. Gives the box of its plotting area."""
+    plot.scroll_into_view_if_needed()
+    area, mouse = plot.locator(".nsewdrag").bounding_box(), page.page.mouse
+
+    def place(across, down):
+        return area["x"] + across * area["width"], area["y"] + down * area["height"]
+
+    mouse.move(*place(0.5, 0.15))
+    mouse.down()
+    mouse.move(*place(0.9, 0.8), steps=3)
+    mouse.up()
+    return area
+
+
 def is_same_cell(written, cell):
     if isinstance(cell, bool):
         return written.lstrip("'") == str(cell).lower()
@@ -78,7 +93,8 @@ def tab(server, spare_tabs):
     tabs = spare_tabs[server.url]
     page = Visit(tabs.take(reduced_motion="reduce"))
     page.page.goto(server.url)
-    yield page.ready()
+    assert page.ready().errors == []
+    yield page
     page.leave()
     tabs.give_back(page.page)
 
@@ -86,6 +102,7 @@ def tab(server, spare_tabs):
 @pytest.mark.parametrize("path", PATHS, ids=lambda path: path or "tokens")
 def test_every_picture_downloads_as_it_is_drawn(run_page, tab, path):
     faults, checked, sent = [], [], set()
+    earlier_errors = len(tab.errors)
     for shown in views_of(InProcessHost(), path):
         if sent and {json.dumps(props) for props in shown.pictures.values()} <= sent:
             continue
@@ -113,7 +130,7 @@ def test_every_picture_downloads_as_it_is_drawn(run_page, tab, path):
                         is_there = any(all(map(is_same_cell, written, row)) for row in nearby)
                         assert is_there, (name, step, written, still.rows[place])
     assert checked
-    assert (faults, tab.errors) == ([], [])
+    assert (faults, tab.errors[earlier_errors:]) == ([], [])
 
 
 def test_the_dialogs_choices_shape_the_file_and_live_in_the_link(visit):
@@ -151,21 +168,12 @@ def test_the_dialogs_choices_shape_the_file_and_live_in_the_link(visit):
 def test_a_zoom_a_hidden_series_and_a_pin_reach_downloads_and_links(visit):
     page = visit("glitch-tokens")
     plot = page.app.locator(".tg-picture[data-main] .tg-plot")
-    plot.scroll_into_view_if_needed()
     whole = page.plots()[0]["layout"]["xaxis"]["range"]
     hidden = page.plots()[0]["data"][1]
     plot.locator(".legendtoggle").nth(1).click()
     page.page.wait_for_url(re.compile("hide="))
 
-    area, mouse = plot.locator(".nsewdrag").bounding_box(), page.page.mouse
-
-    def place(across, down):
-        return area["x"] + across * area["width"], area["y"] + down * area["height"]
-
-    mouse.move(*place(0.5, 0.15))
-    mouse.down()
-    mouse.move(*place(0.9, 0.8), steps=3)
-    mouse.up()
+    area, mouse = drag_over(page, plot), page.page.mouse
     zoomed = page.ready().plots()[0]["layout"]["xaxis"]["range"]
     assert whole[0] < zoomed[0] < zoomed[1] < whole[1]
 
@@ -177,7 +185,7 @@ def test_a_zoom_a_hidden_series_and_a_pin_reach_downloads_and_links(visit):
     mouse.click(*point)
     page.page.wait_for_url(re.compile("pin=.*token=|token=.*pin="))
     assert page.ready().plots()[0]["layout"]["xaxis"]["range"] == zoomed
-    still_drawn = plot.locator(".scatterlayer .point").count()
+    still_drawn = plot.locator(".scatterlayer :is(.point, .tg-point)").count()
 
     reader = visit(page.share())
     assert reader.plots()[0]["layout"]["xaxis"]["range"] == zoomed
@@ -192,11 +200,26 @@ def test_a_zoom_a_hidden_series_and_a_pin_reach_downloads_and_links(visit):
     assert hidden["name"] not in texts_of(svg)
     drawn = sum(row["in the picture"] == "yes" for row in rows.values())
     assert 0 < drawn < len(rows)
-    assert svg.count(b'class="point"') == pytest.approx(drawn, abs=250)  # with the small series
+    in_the_file = len(re.findall(b'class="(?:tg-)?point"', svg))
+    assert in_the_file == pytest.approx(drawn, abs=250)  # with the small series
     assert still_drawn == pytest.approx(drawn, abs=250)
 
     reader.press("Reset plot")
     assert reader.plots()[0]["layout"]["xaxis"]["range"] == whole
+
+
+def test_a_crowded_plot_zooms_with_a_token_ringed_and_another_model_starts_whole(visit):
+    page = visit("embeddings", token=3386, pin="map:3386")
+    whole = page.plots()[0]["layout"]["xaxis"]["range"]
+    drag_over(page, page.app.locator(".tg-plot").first)
+    page.page.wait_for_url(re.compile("zoom="))
+    zoomed = page.ready().plots()[0]["layout"]["xaxis"]["range"]
+    assert whole[0] < zoomed[0] < zoomed[1] < whole[1]
+
+    page.app.get_by_label("Model", exact=True).select_option(label="Another…")
+    page.page.keyboard.type("assets/micro\n")
+    assert not {"token", "zoom", "pin"} & page.ready().query(model="assets/micro").keys()
+    assert page.plots()[0]["layout"]["xaxis"]["range"] == pytest.approx(whole, abs=0.01)
 
 
 def test_png_in_both_themes_and_text_that_stays_text(visit, course):

@@ -8,7 +8,7 @@ def test_clicking_a_point_opens_its_card(visit, micro):
     page = visit("glitch-tokens")
     commonest = int(micro.statistics.counts.argmax())
     rightmost = page.app.locator(".tg-plot .scatterlayer .trace").first.evaluate(
-        """(trace) => [...trace.querySelectorAll(".point")]
+        """(trace) => [...trace.querySelectorAll(".point, .tg-point")]
           .map((point) => point.getBoundingClientRect())
           .reduce((one, other) => (other.x > one.x ? other : one))
           .toJSON()"""

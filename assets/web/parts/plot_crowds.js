@@ -42,7 +42,8 @@ export function fillCrowds(box) {
       "stroke-opacity": Number(style.strokeOpacity || 1) * Number(style.opacity || 1),
       "stroke-width": style.strokeWidth,
     });
-    const blank = svg("path", { class: "point", d: model.getAttribute("d") });
+    // Not Plotly's class: on a drag it reads the data of each ".point", and a copy has none.
+    const blank = svg("path", { class: "tg-point", d: model.getAttribute("d") });
     for (let point = 0; point < trace.x.length; point++) {
       const [x, y] = [xaxis.d2p(trace.x[point]), yaxis.d2p(trace.y[point])];
       if (!(x >= 0 && x <= xaxis._length && y >= 0 && y <= yaxis._length)) continue;
