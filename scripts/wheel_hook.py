@@ -22,7 +22,7 @@ class WheelHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         root = Path(self.root)
         for file in (one for part in _PARTS for one in (root / part, *(root / part).rglob("*"))):
-            if file.is_dir() or "__pycache__" in file.parts:
+            if file.is_dir() or "__pycache__" in file.parts or file.name.endswith(".d.ts"):
                 continue
             name, source = file.relative_to(root).as_posix().removeprefix("tokenglass/"), file
             if file.suffix == ".py":
