@@ -77,6 +77,17 @@ def on_one_scale(
     ]
 
 
+def counts(
+    rows: Sequence[tuple[str, int]],
+    label_title: str,
+    colour: str | Sequence[str] = plots.BLUE,
+    title: str = "Tokens",
+) -> Part:
+    """Draw one chart, with a bar for each row of a label and its count."""
+    one = chart([label for label, _ in rows], [count for _, count in rows], colour)
+    return on_one_scale([one], title=title, label_title=label_title, unit=COUNT)[0]
+
+
 def ticks(reach: float, finest_step: float = 0) -> list[float]:
     """Choose round values from 0 to at most `reach`.
 

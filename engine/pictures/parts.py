@@ -53,6 +53,14 @@ def text(*content: Inline, style: TextStyle = "plain") -> Part:
     return {"type": "text", "style": style, "content": content}
 
 
+def heading(*content: Inline) -> Part:
+    return text(*content, style="heading")
+
+
+def legend(*content: Inline) -> Part:
+    return text(*content, style="legend")
+
+
 def chips(
     row: Iterable[Chip], *, main: bool = False, keep: Literal["start", "end"] = "start"
 ) -> Chips:

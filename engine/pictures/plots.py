@@ -5,7 +5,7 @@ Text, grid and background colours are left to whoever draws them, so one figure 
 
 import base64
 import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +28,9 @@ MONOSPACE = 'ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monos
 
 _LONGEST_TICK = 24
 _PACKED_ONE = 127
+
+Trace = dict[str, Any]
+_Values = Iterable[float]
 
 
 def plot(
@@ -60,6 +63,27 @@ def plot(
         "y_frames": y_frames,
         "labels": labels,
     }
+
+
+def line(name: str, x: _Values, y: _Values, style: Trace, hover: str = "", **more: Any) -> Trace:
+    """Make a trace of a line. `hover` is Plotly's `hovertemplate`, and `more` its other keys."""
+    return {"type": "scatter", "mode": "lines", "line": style, **_trace(name, x, y, hover), **more}
+
+
+def points(name: str, x: _Values, y: _Values, style: Trace, hover: str = "", **more: Any) -> Trace:
+    """Make a trace of points, with the arguments of `line`."""
+    drawn = {"type": "scatter", "mode": "markers", "marker": style}
+    return {**drawn, **_trace(name, x, y, hover), **more}
+
+
+def bar(name: str, x: _Values, y: _Values, style: Trace, hover: str = "", **more: Any) -> Trace:
+    """Make a trace of upright bars, with the arguments of `line`."""
+    return {"type": "bar", "marker": style, **_trace(name, x, y, hover), **more}
+
+
+def _trace(name: str, x: _Values, y: _Values, hover: str) -> Trace:
+    hovering = {"hovertemplate": hover} if hover else {"hoverinfo": "skip"}
+    return {"name": literal(name), "x": list(x), "y": list(y), **hovering}
 
 
 def point_label(point: int | str, text: str) -> PlotLabel:

@@ -47,3 +47,16 @@ class Report(Generic[ResultType]):
         if self.full_table:
             return self.full_table()
         return Table(self.picture.columns, self.picture.rows)
+
+
+def picture_report(
+    result: ResultType,
+    key: str,
+    picture: Picture,
+    notes: Sequence[Note] = (),
+    *,
+    details: Sequence[Inline] = (),
+    data: Callable[[], dict[str, Any]] = dict,
+) -> Report[ResultType]:
+    """Make a report whose answer is the title of its one picture."""
+    return Report(result, picture.title, {key: lambda: picture}, notes, details, data)
