@@ -2,16 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from .. import settings
 from ..errors import TokenglassError
 from .destination import write_whole
 from .versions import check_version
-
-T = TypeVar("T")
 
 FORMAT_VERSION = 1
 
@@ -52,13 +51,14 @@ def has_recorded(name: str) -> bool:
     return (settings.RECORDED / f"{name}.json").is_file()
 
 
-def read_recorded(name: str, interpret: Callable[[dict[str, Any]], T]) -> T:
-    """Read a recorded run with `interpret`, and report any fault as one of the file."""
+@contextmanager
+def open_recorded(name: str) -> Iterator[dict[str, Any]]:
+    """Give a recorded run's content. A fault in the `with` block is reported as the file's."""
     where = f"assets/recorded/{name}.json"
     try:
         content = json.loads((settings.RECORDED / f"{name}.json").read_bytes())
         check_version(where, content["format_version"], FORMAT_VERSION)
-        return interpret(content)
+        yield content
     except FileNotFoundError as error:
         raise TokenglassError(f"{where} is missing. Reinstall Tokenglass.") from error
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:

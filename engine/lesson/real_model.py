@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from ..errors import TokenglassError
-from ..files.recorded import read_recorded
+from ..files.recorded import open_recorded
 from ..models.base import Model
 from ..models.nearness import nearness
 from ..models.typed_prompt import TypedPrompt
@@ -82,4 +82,5 @@ def recorded(experiment: str, **settings: str) -> _Outcome:
 
 @cache
 def _entries() -> list[dict[str, Any]]:
-    return read_recorded(RECORD_NAME, lambda content: list(content["results"]))
+    with open_recorded(RECORD_NAME) as content:
+        return list(content["results"])

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypedDict, TypeVar
 
-from engine.files.recorded import read_recorded
+from engine.files.recorded import open_recorded
 from engine.models import browser
 from engine.models.catalogue import DEFAULT_MODEL, MODELS, REAL_MODEL
 from engine.models.loading import embeddings_need_download, needs_download
@@ -154,9 +154,8 @@ def _record_of(inputs: Inputs) -> Record | None:
 
 @cache
 def _records(page: str) -> dict[tuple[tuple[str, str], ...], Record]:
-    return read_recorded(
-        record_name(page), lambda run: {_key(one["inputs"]): one for one in run["results"]}
-    )
+    with open_recorded(record_name(page)) as run:
+        return {_key(one["inputs"]): one for one in run["results"]}
 
 
 def _tree(children: Sequence[Widget | Container]) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from engine.files.recorded import read_recorded
+from engine.files.recorded import open_recorded
 from engine.models import loading
 from engine.models.catalogue import REAL_MODEL
 from engine.settings import ALLOW_VARIABLE, LOCAL_VARIABLE
@@ -87,6 +87,6 @@ def test_the_record_is_what_the_model_gives_today(run_page, hub_model, monkeypat
     for model in (loading.load_model(REAL_MODEL), loading.load_embeddings(REAL_MODEL)):
         monkeypatch.setattr(model, "precision", model.precision)  # recording changes it
         monkeypatch.setitem(vars(model), "_caches", {})  # a cached picture's footer names it
-    run = read_recorded(record_name(path), dict)
-    assert run["input_sha256"]["weights"] == loading.weights_checksum(REAL_MODEL)
+    with open_recorded(record_name(path)) as run:
+        assert run["input_sha256"]["weights"] == loading.weights_checksum(REAL_MODEL)
     assert list(differences(run["results"], json.loads(json.dumps(record(path)))))[:3] == []

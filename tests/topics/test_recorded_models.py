@@ -3,7 +3,7 @@
 import pytest
 
 from engine.files.corpus import corpus_files, read_documents
-from engine.files.recorded import read_recorded
+from engine.files.recorded import open_recorded
 from engine.models.catalogue import MODELS
 from engine.models.loading import weights_checksum
 from engine.models.under_training import repeat
@@ -14,6 +14,11 @@ from engine.topics.trailing_space.recorded import trailing_space_run
 from engine.training.split import split_documents
 
 FROM_THE_HUB = [name for name in MODELS if MODELS[name].repo]
+
+
+def content_of(name):
+    with open_recorded(name) as content:
+        return content
 
 
 @pytest.fixture(scope="module")
@@ -37,13 +42,13 @@ def test_the_space_costs_bits_and_healing_wins_them_back(name):
 def test_each_run_names_the_weights_in_use(hub_model, name):
     hub_model(name)
     runs = [f"trailing-space-{name}", *[f"glitch-{name}"] * (name in FROM_THE_HUB)]
-    recorded = {read_recorded(run, dict)["input_sha256"]["weights"] for run in runs}
+    recorded = {content_of(run)["input_sha256"]["weights"] for run in runs}
     assert recorded == {weights_checksum(name)}
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_recorded_prompts_repeat(hub_model, held_out, name):
-    results = read_recorded(f"trailing-space-{name}", dict)["results"]
+    results = content_of(f"trailing-space-{name}")["results"]
     for index, sample in enumerate(trials.draw_samples(held_out, 2, seed=0)):
         trial = trials.space_trial(hub_model(name), sample)
         assert trial.loss_bits == pytest.approx(results["loss_bits"][index], abs=0.01)
@@ -53,7 +58,7 @@ def test_recorded_prompts_repeat(hub_model, held_out, name):
 def test_recorded_verification_repeats(hub_model, name):
     model, run = hub_model(name), glitch_run(name)
     suspects = scan(model).candidates()
-    _, _, top = read_recorded(f"glitch-{name}", dict)["command"].partition(" --top ")
+    _, _, top = content_of(f"glitch-{name}")["command"].partition(" --top ")
     assert len(run.candidates) == (int(top) if top else len(suspects))
     # Rounding may swap two tokens at the cut.
     assert len({one.id for one in run.candidates} ^ set(suspects[: len(run.candidates)])) <= 2

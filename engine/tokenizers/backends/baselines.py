@@ -6,7 +6,7 @@ from functools import cache
 
 import regex
 
-from ...files.recorded import read_recorded
+from ...files.recorded import open_recorded
 from ...files.text import replace_lone_surrogates
 from ..base import PreToken, Tokenizer
 from ..text.spans import Span
@@ -57,7 +57,8 @@ class LookUpTokenizer(Tokenizer):
 @cache
 def whole_words() -> Tokenizer:
     """Make a tokeniser of the corpus's commonest words, as many as the course tokeniser has."""
-    words = read_recorded(WORDS_RECORD, lambda content: list(map(str, content["results"])))
+    with open_recorded(WORDS_RECORD) as content:
+        words = list(map(str, content["results"]))
     return LookUpTokenizer("words", words, WORD)
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ... import limits
 from ...errors import TokenglassError
-from ...files.recorded import read_recorded
+from ...files.recorded import open_recorded
 from ...models.base import Model
 from ...models.typed_prompt import chat_prompt, has_template
 from ...pictures.parts import Chip, chips_of
@@ -72,7 +72,7 @@ class Recorded:
 
 @cache
 def recorded() -> Recorded:
-    def interpret(content: dict[str, Any]) -> Recorded:
+    with open_recorded(RECORD) as content:
         run, results = content["settings"], content["results"]
         name = run["model"].rpartition("/")[2]
         return Recorded(
@@ -84,8 +84,6 @@ def recorded() -> Recorded:
             {message: Written(*written) for message, written in results["replies"].items()},
             results["tokens"],
         )
-
-    return read_recorded(RECORD, interpret)
 
 
 def ask(

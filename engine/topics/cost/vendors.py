@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
-from typing import Any
 
 from ...errors import TokenglassError
-from ...files.recorded import read_recorded
+from ...files.recorded import open_recorded
 from ...tokenizers.catalogue import DEFAULT_TOKENIZER
 
 # The model that is offered first, and the tokeniser that counts for one whose own is not known.
@@ -52,7 +51,7 @@ class VendorModel:
 
 @cache
 def vendor_models() -> dict[str, VendorModel]:
-    def interpret(content: dict[str, Any]) -> dict[str, VendorModel]:
+    with open_recorded("prices") as content:
         source = "{date}, from {library}".format(**content["settings"])
         models = {}
         for name, (vendor, tokenizer, context, *rates) in content["results"].items():
@@ -61,8 +60,6 @@ def vendor_models() -> dict[str, VendorModel]:
                 name, vendor, tokenizer, context, given, cached, output, source
             )
         return models
-
-    return read_recorded("prices", interpret)
 
 
 def vendor_model(name: str) -> VendorModel:

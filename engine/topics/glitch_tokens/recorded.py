@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any
 
-from ...files.recorded import read_recorded
+from ...files.recorded import open_recorded
 from ...models.base import Model
 from ...models.under_training.repeat import (
     PROMPTS,
@@ -49,8 +48,7 @@ class GlitchRun:
 @cache
 def glitch_run(model: str) -> GlitchRun:
     """Read the recorded verification of a named model."""
-
-    def interpret(content: dict[str, Any]) -> GlitchRun:
+    with open_recorded(f"glitch-{model}") as content:
         results = content["results"]
         words = (Repeat(tuple(ids), tuple(row)) for ids, row in results["controls"])
         candidates = (
@@ -65,8 +63,6 @@ def glitch_run(model: str) -> GlitchRun:
             tuple(PROMPTS),
             tuple(candidates),
         )
-
-    return read_recorded(f"glitch-{model}", interpret)
 
 
 def glitch_run_so_far(model: Model, top: int | None = None) -> GlitchRun:

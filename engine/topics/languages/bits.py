@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from ... import limits
 from ...errors import TokenglassError
 from ...files.parallel import ParallelText
-from ...files.recorded import read_recorded
+from ...files.recorded import open_recorded
 from ...models.base import Ability, Model
 from ...models.surprisal import score_tokens
 from ...models.typed_prompt import TypedPrompt
@@ -71,9 +70,7 @@ def measure_bits(model: Model, text: ParallelText, progress: Progress = ignore_p
 
 @cache
 def recorded_bits() -> Bits:
-    def interpret(content: dict[str, Any]) -> Bits:
+    with open_recorded(RECORD) as content:
         name, source = content["settings"]["model"], content["settings"]["source"]
         languages = tuple(LanguageBits(*row) for row in content["results"])
         return Bits(name, f"{name}, recorded", source, languages)
-
-    return read_recorded(RECORD, interpret)

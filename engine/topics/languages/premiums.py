@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import TokenglassError
 from ...files.parallel import ParallelText, shipped_passage
-from ...files.recorded import read_recorded
+from ...files.recorded import open_recorded
 from ...notes import Note
 from ...progress import Progress, ignore_progress, one_step
 from ...questions.inputs import TokenizerLike, open_tokenizer
@@ -203,8 +202,7 @@ def has_shipped_counts(tokenizer: TokenizerLike) -> bool:
 @cache
 def shipped_premiums(tokenizer_name: str) -> Premiums:
     """Read the premiums from the recorded counts of NTREX-128, without loading the tokeniser."""
-
-    def interpret(content: dict[str, Any]) -> Premiums:
+    with open_recorded("languages") as content:
         results = content["results"]
         rows = {
             code: (name, script, Counts(*results["counts"][tokenizer_name][code]))
@@ -212,8 +210,6 @@ def shipped_premiums(tokenizer_name: str) -> Premiums:
         }
         source = f"{content['settings']['sentences']:,} news sentences of {NTREX}"
         return replace(_premiums(tokenizer_name, source, "eng", rows), shipped=True)
-
-    return read_recorded("languages", interpret)
 
 
 def consequences(premium: float, usage: Usage) -> Consequences:

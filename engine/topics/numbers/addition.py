@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import TokenglassError
-from ...files.recorded import read_recorded
+from ...files.recorded import open_recorded
 from ...models.adder.model import shipped_adder
 from ...models.adder.sums import CUTS, LARGEST, is_held_out
 
@@ -82,8 +81,7 @@ class AnsweredSum:
 @cache
 def addition_experiment() -> AdditionExperiment:
     """Read the recorded training of the adders."""
-
-    def interpret(content: dict[str, Any]) -> AdditionExperiment:
+    with open_recorded("addition") as content:
         results, recipe = content["results"], content["settings"]
         curves = {}
         for cut in CUTS:
@@ -103,8 +101,6 @@ def addition_experiment() -> AdditionExperiment:
             )
         steps, seeds = tuple(results["steps"]), tuple(content["seed"])
         return AdditionExperiment(steps, seeds, recipe["held_out_sums"], curves)
-
-    return read_recorded("addition", interpret)
 
 
 def read_sum(text: str) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ...files.recorded import read_recorded
+from ...files.recorded import open_recorded
 
 LEXICON_RECORD = "lexicon"
 
@@ -13,4 +13,5 @@ def is_known_word(word: str) -> bool:
 
 @cache
 def _words() -> frozenset[str]:
-    return read_recorded(LEXICON_RECORD, lambda content: frozenset(content["results"].split()))
+    with open_recorded(LEXICON_RECORD) as content:
+        return frozenset(content["results"].split())

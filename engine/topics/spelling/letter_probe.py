@@ -9,12 +9,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from string import ascii_lowercase
-from typing import Any
 
 import numpy as np
 
 from ...errors import TokenglassError
-from ...files.recorded import has_recorded, read_recorded
+from ...files.recorded import has_recorded, open_recorded
 from ...models.base import Embeddings
 from ...models.catalogue import MODELS
 from ...models.similarity import check_finite
@@ -125,8 +124,10 @@ def fit_probe(
 @lru_cache(maxsize=len(MODELS))
 def recorded_probe(model_name: str) -> Probe | None:
     """Read a model's recorded probe, or give None if it has none."""
-
-    def interpret(content: dict[str, Any]) -> Probe:
+    name = f"probe-{model_name}"
+    if model_name not in MODELS or not has_recorded(name):
+        return None
+    with open_recorded(name) as content:
         results = content["results"]
         return Probe(
             model_name,
@@ -138,6 +139,3 @@ def recorded_probe(model_name: str) -> Probe | None:
             {token_id: text for token_id, text, _ in results["guesses"]},
             {token_id: np.array(chances) for token_id, _, chances in results["guesses"]},
         )
-
-    name = f"probe-{model_name}"
-    return read_recorded(name, interpret) if model_name in MODELS and has_recorded(name) else None

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from string import ascii_lowercase
-from typing import Any
 
 import numpy as np
 
 from ... import limits
 from ...errors import TokenglassError
-from ...files.recorded import has_recorded, read_recorded
+from ...files.recorded import has_recorded, open_recorded
 from ...files.text import normalised
 from ...models.base import Model
 from ...models.catalogue import MODELS, TUNED_MODEL
@@ -186,8 +185,10 @@ def measure_accuracy(
 @lru_cache(maxsize=len(RECORDED_MODELS))
 def recorded_questions(model_name: str) -> RecordedQuestions | None:
     """Read a model's recorded scores and answers, or give None if it has none."""
-
-    def interpret(content: dict[str, Any]) -> RecordedQuestions:
+    name = f"spelling-{model_name}"
+    if model_name not in RECORDED_MODELS or not has_recorded(name):
+        return None
+    with open_recorded(name) as content:
         results = content["results"]
         return RecordedQuestions(
             model_name,
@@ -195,10 +196,6 @@ def recorded_questions(model_name: str) -> RecordedQuestions | None:
             tuple(QuestionScore(**accuracy) for accuracy in results["accuracies"]),
             {Question(**question): answer for question, answer in results["answers"]},
         )
-
-    name = f"spelling-{model_name}"
-    is_recorded = model_name in RECORDED_MODELS and has_recorded(name)
-    return read_recorded(name, interpret) if is_recorded else None
 
 
 def _most_tokens(model: Model, question: Question) -> int:

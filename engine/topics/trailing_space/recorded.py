@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 
-from ...files.recorded import read_recorded
+from ...files.recorded import open_recorded
 from .trials import Estimate, estimate
 
 
@@ -30,7 +29,7 @@ class TrailingSpaceRun:
 
 @cache
 def trailing_space_run(model: str) -> TrailingSpaceRun:
-    def interpret(content: dict[str, Any]) -> TrailingSpaceRun:
+    with open_recorded(f"trailing-space-{model}") as content:
         results, seed = content["results"], content["seed"]
         documents: Sequence[int] = results["documents"]
         loss, entropy = np.array(results["loss_bits"]), np.array(results["entropy_bits"])
@@ -46,5 +45,3 @@ def trailing_space_run(model: str) -> TrailingSpaceRun:
             cut_words=len(results["cut_word_right"]),
             cut_words_right=tuple(np.sum(results["cut_word_right"], axis=0).tolist()),
         )
-
-    return read_recorded(f"trailing-space-{model}", interpret)

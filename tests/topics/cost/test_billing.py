@@ -11,7 +11,7 @@ from genai_prices.data import providers
 
 import tokenglass
 from engine.cli.main import tokenglass as command_line
-from engine.files.recorded import read_recorded
+from engine.files.recorded import open_recorded
 from engine.pictures.parts import plain
 from engine.settings import LOCAL_VARIABLE
 from engine.tokenizers.catalogue import IN_THE_MENU
@@ -28,7 +28,8 @@ CHAT = [
 
 @pytest.mark.parametrize("request_", [Request(1000, 400, 50), Request(900_000, 1000, 2000)])
 def test_every_bill_is_the_librarys(request_):
-    when = datetime.fromisoformat(read_recorded("prices", lambda run: run["settings"]["time"]))
+    with open_recorded("prices") as run:
+        when = datetime.fromisoformat(run["settings"]["time"])
     listed = {(one.name, model.id): (one, model) for one in providers for model in one.models}
     assert len(vendor_models()) > 50
     for model in vendor_models().values():

@@ -8,7 +8,7 @@ import tokenizers
 from engine import settings
 from engine.errors import TokenglassError
 from engine.files.parallel import parallel_from_table, parallel_from_text, shipped_passage
-from engine.files.recorded import read_recorded
+from engine.files.recorded import open_recorded
 from engine.files.tables import read_table
 from engine.tokenizers.catalogue import TOKENIZERS
 from engine.topics.languages.comparison_pictures import comparison_picture
@@ -175,8 +175,8 @@ def test_a_bad_record_is_named(monkeypatch, tmp_path, content, cause):
     shipped_premiums.cache_clear()
     if content:
         (tmp_path / "run.json").write_text(content)
-    with pytest.raises(TokenglassError, match=cause):
-        read_recorded("run", lambda record: record["results"])
+    with pytest.raises(TokenglassError, match=cause), open_recorded("run") as run:
+        _ = run["results"]
 
 
 def test_drawing_a_visitors_own_result_does_not_keep_it(named):
