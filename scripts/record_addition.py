@@ -22,7 +22,8 @@ from engine.files.recorded import sha256_of, write_recorded
 from engine.models.adder.model import Adder, adder_path, packed
 from engine.models.adder.sums import CUTS, MOST_DIGITS, Notation, draw_sums, sums_of_length
 from engine.settings import MICRO, ROOT
-from engine.training.adder import AdderRecipe, AdderTraining
+from engine.training.adder import AdderTraining
+from engine.training.recipes import AdderRecipe
 
 SEEDS = (0, 1)
 RECIPE = AdderRecipe()
@@ -44,7 +45,8 @@ def train(notation: Notation, seed: int, checkpoint: Path) -> AdderTraining:
     else:
         training.measure(HELD_OUT)
     while training.step < RECIPE.steps:
-        training.advance(min(training.step + MEASURE_EVERY, RECIPE.steps))
+        for _ in range(min(MEASURE_EVERY, RECIPE.steps - training.step)):
+            training.take_step()
         training.measure(HELD_OUT)
         training.save(checkpoint)
         step, accuracy, bits = training.curve[-1]

@@ -1,6 +1,5 @@
 """From corpus files to a finished folder that holds a tokeniser and its model."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -17,17 +16,19 @@ from ..bpe.trainer import BpeTrainer, LearnedMerge
 from ..errors import TokenglassError
 from ..files.corpus import corpus_files, read_documents
 from ..files.destination import check_holds_no_input
+from ..files.recorded import sha256_of
 from ..models.base import TrainingStatistics
 from ..models.micro import folder
-from ..models.micro.config import Recipe, Shape
+from ..models.micro.config import Shape
 from ..models.micro.forum import USERNAMES, counting_forum
 from ..progress import Progress, ignore_progress
 from ..tokenizers.formats.merge_counts import write_merge_counts
 from ..tokenizers.text.byte_level import build_tokenizer, count_pre_tokens
 from .card import model_card
 from .optimise import Training, total_bits
+from .recipes import Recipe
+from .run import replacing
 from .split import split_documents
-from .steps import replacing, run_to_the_end
 
 _FIXED_TOKENS = 257  # the bytes and the end of text
 _DEFAULT_PASSES = 2.5
@@ -72,9 +73,8 @@ def build(
         "recipe": asdict(recipe),
     }
     work = out.with_name(f".{out.name}.training")
-    settings = hashlib.sha256(json.dumps([record, asdict(shape)]).encode()).hexdigest()
     training = Training(shape, recipe, ids)
-    run_to_the_end(training, steps, work / f"{settings[:16]}.checkpoint", progress)
+    training.finish(work, [record, asdict(shape)], progress)
 
     held_out_ids = _encode(tokenizer, held_out, ignore_progress).tolist()
     held_out_bytes = sum(len(document.encode()) for document in held_out)
@@ -107,7 +107,7 @@ def read_corpus(paths: Sequence[Path]) -> tuple[list[str], dict[str, str]]:
         data = file.read_bytes()
         documents += read_documents(file.name, data)
         name = file.name if file.name not in checksums else f"{file.name} ({len(checksums)})"
-        checksums[name] = hashlib.sha256(data).hexdigest()
+        checksums[name] = sha256_of(data)
     return documents, checksums
 
 

@@ -1,7 +1,5 @@
-"""The training loop: steps, checkpoints and snapshots of the embeddings."""
+"""Train micro to predict the next token, and take snapshots of its embeddings."""
 
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,20 +7,16 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..models.micro.config import Recipe, Shape
+from ..models.micro.config import Shape
 from ..models.similarity import FREQUENT_FROM, RARE_BELOW, cosine_to_mean_of, group_similarity
 from ..tokenizers.text.byte_level import INVALID_UTF8_BYTES
 from .network import Network
-from .steps import muon, rate_scale, restore_checkpoint, save_checkpoint, take_step
+from .recipes import Recipe
+from .run import Run
 
 # Logits for this many positions stay in the processor's cache; a whole batch's do not.
 _LOSS_CHUNK = 256
 _SNAPSHOTS = 20
-
-
-def snapshot_steps(steps: int) -> list[int]:
-    """Choose step 0, and about 20 steps evenly spaced on a log scale, ending on the last."""
-    return sorted({0, *np.geomspace(1, steps, _SNAPSHOTS).round().astype(int).tolist()})
 
 
 def backpropagate(network: Network, rows: Tensor) -> float:
@@ -58,56 +52,42 @@ def total_bits(network: Network, ids: list[int]) -> float:
     return nats / float(np.log(2))
 
 
-class Training:
-    """A run that gives the same weights whether or not it was interrupted."""
+class Training(Run):
+    """Trains a new network on one stream of ids."""
+
+    recipe: Recipe
+    checkpointed = ("step", "snapshots")
 
     def __init__(self, shape: Shape, recipe: Recipe, ids: NDArray[np.int32]) -> None:
         torch.manual_seed(recipe.seed)
-        self.network = Network(shape)
-        self.recipe = recipe
-        self.step = 0
-        self.snapshots: list[dict[str, Any]] = []
+        network = Network(shape)
+        adam = torch.optim.AdamW(
+            [
+                {"params": [network.embedding], "weight_decay": recipe.weight_decay},
+                {"params": [network.output_gain], "weight_decay": 0.0},
+            ],
+            lr=recipe.embedding_rate,
+            betas=(0.9, recipe.adam_beta2),
+            eps=recipe.adam_epsilon,
+            fused=True,
+        )
+        super().__init__(network, recipe, adam)
         self.counts = np.bincount(ids, minlength=shape.vocab_size)
         self._ids = ids
         self._row_length = min(shape.context, len(ids) // 2)
-        embedding_groups: list[dict[str, Any]] = [
-            {"params": [self.network.embedding], "weight_decay": recipe.weight_decay},
-            {"params": [self.network.output_gain], "weight_decay": 0.0},
-        ]
-        self._optimisers: list[torch.optim.Optimizer] = [
-            torch.optim.AdamW(
-                embedding_groups,
-                betas=(0.9, recipe.adam_beta2),
-                eps=recipe.adam_epsilon,
-                fused=True,
-            ),
-            muon(self.network, recipe.weight_decay),
-        ]
+        # After the first, snapshots are evenly spaced on a log scale, and end on the last step.
+        self._snapshot_steps = np.geomspace(1, recipe.steps, _SNAPSHOTS).round()
+        self.snapshots: list[dict[str, Any]] = []
         self._snapshot()
 
-    def run(self) -> Iterator[float]:
-        """Take the remaining steps, yielding the loss in nats after each."""
-        recipe = self.recipe
-        snapshots_due = snapshot_steps(recipe.steps)
-        while self.step < recipe.steps:
-            self.network.zero_grad()
-            loss = backpropagate(self.network, self._batch())
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
-            scale = rate_scale(self.step, recipe.steps, recipe.warm_up_steps, recipe.decay_share)
-            take_step(self._optimisers, (recipe.embedding_rate, recipe.matrix_rate), scale)
-            self.step += 1
-            if self.step in snapshots_due:
-                self._snapshot()
-            yield loss
+    def compute_gradients(self) -> None:
+        backpropagate(self.network, self._batch())
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
 
-    def save(self, path: Path) -> None:
-        save_checkpoint(
-            path, self.network, self._optimisers, step=self.step, snapshots=self.snapshots
-        )
-
-    def restore(self, path: Path) -> None:
-        state = restore_checkpoint(path, self.network, self._optimisers)
-        self.step, self.snapshots = state["step"], state["snapshots"]
+    def take_step(self) -> None:
+        super().take_step()
+        if self.step in self._snapshot_steps:
+            self._snapshot()
 
     def _batch(self) -> Tensor:
         """Take this step's rows. Each pass cuts the ids at a new offset, and shuffles the rows."""

@@ -1,6 +1,5 @@
 """From a trained model's folder to the `tuned` folder inside it."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -21,8 +20,9 @@ from ..progress import Progress, ignore_progress
 from . import tuning_scores
 from .build import read_corpus
 from .network import Network
-from .steps import replacing, run_to_the_end
-from .tuning import Tuning, TuningRecipe
+from .recipes import TuningRecipe
+from .run import replacing
+from .tuning import Tuning
 from .tuning_examples import Strings, Words
 
 
@@ -59,9 +59,7 @@ def tune(
     }
     record: dict[str, Any] = {"corpus_sha256": checksums, "recipe": asdict(recipe)}
     work = home.with_name(f".{home.name}-tuned.training")
-    settings = hashlib.sha256(json.dumps([config, record]).encode()).hexdigest()
-    tuning = Tuning(network, base.tokenizer, strings, words, recipe)
-    run_to_the_end(tuning, recipe.steps, work / f"{settings[:16]}.checkpoint", progress)
+    Tuning(network, strings, words, recipe).finish(work, [config, record], progress)
 
     # float16 halves the file. The scores are those of the rounded weights.
     changed = {name: w.half() for name, w in network.state_dict().items() if name != "embedding"}

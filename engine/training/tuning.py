@@ -1,9 +1,7 @@
 """The loop that teaches a trained model to answer. Its embeddings stay as they are."""
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -11,81 +9,40 @@ from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.utils.rnn import pad_sequence
 
-from ..tokenizers.base import Tokenizer
 from .network import Network
-from .steps import muon, rate_scale, restore_checkpoint, save_checkpoint, take_step
+from .recipes import TuningRecipe
+from .run import Run
 from .tuning_examples import Example, Strings, Words
 
 # A step's examples are sorted by length and read in this many batches, to save on padding.
 _BATCHES = 3
 
 
-@dataclass(frozen=True)
-class TuningRecipe:
-    """The settings for teaching a trained model to repeat tokens and to answer on spelling."""
+class Tuning(Run):
+    """Trains all but the embeddings on strings to repeat and questions about words."""
 
-    steps: int = 3500
-    seed: int = 0
-    # In each step. A word is asked about twice: as written, and spelled out.
-    strings: int = 24
-    words_to_count: int = 20
-    words_to_end: int = 6
-    matrix_rate: float = 3e-3
-    gain_rate: float = 3e-3
-    weight_decay: float = 0.05
-    # A string has several tokens to get right and a question only one, which would be drowned.
-    string_token_weight: float = 0.3
-    warm_up_steps: int = 100
-    # The rate falls linearly to zero over this last share of the steps.
-    decay_share: float = 0.7
-    bfloat16: bool = False
-
-
-class Tuning:
-    """A run that gives the same weights whether or not it was interrupted."""
+    recipe: TuningRecipe
 
     def __init__(
-        self,
-        network: Network,
-        tokenizer: Tokenizer,
-        strings: Strings,
-        words: Words,
-        recipe: TuningRecipe,
+        self, network: Network, strings: Strings, words: Words, recipe: TuningRecipe
     ) -> None:
-        self.network, self.recipe, self.step = network, recipe, 0
-        self._tokenizer, self._strings, self._words = tokenizer, strings, words
+        adam = torch.optim.AdamW([network.output_gain], lr=recipe.gain_rate, weight_decay=0.0)
+        super().__init__(network, recipe, adam)
+        self._strings, self._words = strings, words
         network.embedding.requires_grad_(False)
         # Held-out tokens are left out of the softmax, so it learns nothing for or against them.
-        self._output_bias = torch.zeros(tokenizer.size)
+        self._output_bias = torch.zeros(network.shape.vocab_size)
         self._output_bias[strings.held_out] = -1e4
-        self._optimisers: list[torch.optim.Optimizer] = [
-            torch.optim.AdamW([network.output_gain], weight_decay=0.0),
-            muon(self.network, recipe.weight_decay),
-        ]
 
-    def run(self) -> Iterator[float]:
-        """Take the remaining steps, yielding the loss in nats an example after each."""
-        recipe = self.recipe
-        while self.step < recipe.steps:
-            self.network.zero_grad()
-            # On rows this short, flash attention took a third of each step.
-            with (
-                sdpa_kernel(SDPBackend.MATH),
-                torch.autocast("cpu", torch.bfloat16, enabled=recipe.bfloat16),
-            ):
-                loss = self._loss(self._examples())
-            torch.autograd.backward(loss)
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
-            scale = rate_scale(self.step, recipe.steps, recipe.warm_up_steps, recipe.decay_share)
-            take_step(self._optimisers, (recipe.gain_rate, recipe.matrix_rate), scale)
-            self.step += 1
-            yield loss.item()
-
-    def save(self, path: Path) -> None:
-        save_checkpoint(path, self.network, self._optimisers, step=self.step)
-
-    def restore(self, path: Path) -> None:
-        self.step = restore_checkpoint(path, self.network, self._optimisers)["step"]
+    def compute_gradients(self) -> None:
+        # On rows this short, flash attention took a third of each step.
+        with (
+            sdpa_kernel(SDPBackend.MATH),
+            torch.autocast("cpu", torch.bfloat16, enabled=self.recipe.bfloat16),
+        ):
+            loss = self._loss(self._examples())
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
 
     def _examples(self) -> list[Example]:
         recipe, rng = self.recipe, random.Random(f"{self.recipe.seed} {self.step}")
@@ -93,7 +50,7 @@ class Tuning:
         questions = [self._words.draw_count(rng) for _ in range(recipe.words_to_count)]
         questions += [self._words.draw_last(rng) for _ in range(recipe.words_to_end)]
         for spelled in (False, True):
-            examples += [one.example(self._tokenizer, spelled=spelled) for one in questions]
+            examples += [one.example(self._strings.tokenizer, spelled=spelled) for one in questions]
         return sorted(examples, key=lambda example: len(example.prompt) + len(example.answer))
 
     def _loss(self, examples: list[Example]) -> Tensor:

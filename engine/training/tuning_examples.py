@@ -52,6 +52,7 @@ class Strings:
     """Strings of tokens to repeat. A tenth of the well-known tokens are in none of them."""
 
     def __init__(self, tokenizer: Tokenizer, counts: NDArray[np.int64], seed: int) -> None:
+        self.tokenizer = tokenizer
         self._opening, self._end = tokenizer.encode(tasks.REPEAT_OPENING), tokenizer.size - 1
         known = np.flatnonzero(counts[: self._end] >= tasks.TAUGHT_FROM_COUNT).tolist()
         if len(known) < _FEWEST_TOKENS:

@@ -13,7 +13,8 @@ from engine.models.adder.model import adder_path, read_adder, shipped_adder
 from engine.models.adder.sums import CUTS, Notation, cutter, draw_sums, is_held_out
 from engine.tokenizers.text.digit_schemes import SCHEMES
 from engine.topics.numbers.addition import addition_experiment, answer_sum
-from engine.training.adder import AdderRecipe, AdderTraining
+from engine.training.adder import AdderTraining
+from engine.training.recipes import AdderRecipe
 
 QUICK = AdderRecipe(steps=12, batch_sums=8, warm_up_steps=2)
 
@@ -56,13 +57,18 @@ def test_rows_spell_the_sum_and_mark_only_its_answer(course, cut):
         assert written == cut_by_oracle(course, cut, "".join(written))
 
 
+def advance(run, until):
+    while run.step < until:
+        run.take_step()
+
+
 def test_an_interrupted_run_ends_on_the_same_weights(digits, tmp_path):
     whole, first, second = (AdderTraining(digits, QUICK, seed=0) for _ in range(3))
-    whole.advance(12)
-    first.advance(5)
+    advance(whole, until=12)
+    advance(first, until=5)
     first.save(tmp_path / "run.pt")
     second.restore(tmp_path / "run.pt")
-    second.advance(12)
+    advance(second, until=12)
     for ours, theirs in zip(whole.network.parameters(), second.network.parameters(), strict=True):
         assert torch.equal(ours, theirs)
 

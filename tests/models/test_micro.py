@@ -155,7 +155,7 @@ def trained(corpus, tmp_path_factory):
 def test_an_interrupted_run_leaves_no_folder_and_resumes_to_the_same_weights(
     corpus, trained, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("engine.training.steps._SECONDS_BETWEEN_CHECKPOINTS", -1)
+    monkeypatch.setattr("engine.training.run._SECONDS_BETWEEN_CHECKPOINTS", -1)
     out, steps = tmp_path / "mine", []
 
     def interrupt_once(stage, done, total):

@@ -15,7 +15,7 @@ from engine.models.loading import load_model, tuned_twin, weights_checksum
 from engine.models.micro.forum import USERNAMES
 from engine.models.micro.tasks import is_held_out_word
 from engine.topics.spelling.questions import TAUGHT, measure_accuracy, recorded_questions
-from engine.training.tuning import TuningRecipe
+from engine.training.recipes import TuningRecipe
 
 WORDS = (settings.ASSETS / "samples" / "words.txt").read_text().split()
 

@@ -18,8 +18,8 @@ from engine.models.micro import tasks
 from engine.topics.spelling.letters import words_in
 from engine.topics.spelling.presets import SPELLING_PRESETS
 from engine.training.build import build
+from engine.training.recipes import TuningRecipe
 from engine.training.tune import tune
-from engine.training.tuning import TuningRecipe
 from engine.training.tuning_examples import Strings, Words
 from tests.samples import prose
 

@@ -48,8 +48,8 @@ def tune(
     The model itself is not changed: the result goes into a folder `tuned` inside its own.
     """
     require_torch("tune")
+    from ...training.recipes import TuningRecipe
     from ...training.tune import tune as run
-    from ...training.tuning import TuningRecipe
 
     base = common.open_model(model_name)
     if not isinstance(base, Micro):
