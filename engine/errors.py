@@ -14,7 +14,11 @@ class Unavailable(TokenglassError):
 
 
 class NeedsFullApp(TokenglassError):
-    """On the static site, which has neither compiled libraries nor a network."""
+    """The static site cannot do what is named, as it has no compiled libraries and no network."""
 
-    def __init__(self, what: str) -> None:
-        super().__init__(f"{what} needs the full app: install Tokenglass and run `tokenglass`.")
+    def __str__(self) -> str:
+        return f"{self.args[0]} needs the full app: install Tokenglass and run `tokenglass`."
+
+
+class TemplateRefused(TokenglassError):
+    """A chat template raised an error of its own, or failed on what it was given."""

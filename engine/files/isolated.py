@@ -7,8 +7,6 @@ about as much as they uploaded.
 
 import gzip
 import json
-import pickle
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -16,7 +14,7 @@ from typing import Any
 from .. import limits
 from ..errors import TokenglassError
 from ..progress import Progress
-from ..watched_process import output_of
+from ..watched_process import call_watched
 from .formats import Format, parsed
 from .source import Source
 
@@ -38,56 +36,38 @@ def parts_of(
                 yield part
 
         return parse, notes
-    packed, notes = _parse_in_a_process(source, file_format, progress)
-    return partial(_unpacked, Source(source.name, packed)), notes
-
-
-def _unpacked(packed: Source, progress: Progress) -> Iterator[Any]:
-    with packed.open(progress) as lines:
-        yield from map(json.loads, lines)
-
-
-def _parse_in_a_process(
-    source: Source, file_format: Format, progress: Progress
-) -> tuple[bytes, list[str]]:
-    output = output_of(
-        __name__,
-        (source, file_format),
+    result = call_watched(
+        partial(_packed, source, file_format),
         progress,
         memory_bytes=limits.DOCUMENT_MEMORY_BYTES,
         seconds=limits.DOCUMENT_SECONDS,
     )
-    if output is None:
+    if result is None:
         raise TokenglassError(
             f"{source.name} takes more than this server's limit of "
             f"{limits.DOCUMENT_MEMORY_BYTES // 2**20} MB of memory or {limits.DOCUMENT_SECONDS} "
             "seconds to read. Save it as text or CSV, or run Tokenglass on your own computer."
         )
-    summary, _, packed = output.partition(b"\n")
-    outcome = json.loads(summary)
-    if "problem" in outcome:
-        raise TokenglassError(outcome["problem"])
-    return packed, outcome["notes"]
+    packed, notes = result
+    return partial(_unpacked, Source(source.name, packed)), notes
 
 
-def _answer(source: Source, file_format: Format) -> tuple[dict[str, object], bytes]:
+def _packed(source: Source, file_format: Format) -> tuple[bytes, list[str]]:
+    """Parse a file into compressed JSON Lines, and give the notes on it too."""
     notes: list[str] = []
     lines = bytearray()
-    try:
-        for part in parsed(source, file_format, notes):
-            line = json.dumps(part, ensure_ascii=False, default=str, separators=(",", ":"))
-            if file_format.is_table and len(line) > source.bounds.row_characters:
-                raise TokenglassError(
-                    f"A row of {source.name} is over the limit of "
-                    f"{source.bounds.row_characters:,} characters."
-                )
-            lines += line.encode("utf-8", "backslashreplace") + b"\n"
-            limits.check_size(f"{source.name}, unpacked,", len(lines), source.bounds.unpacked_bytes)
-    except TokenglassError as error:
-        return {"problem": str(error)}, b""
-    return {"notes": notes}, gzip.compress(lines, 6)
+    for part in parsed(source, file_format, notes):
+        line = json.dumps(part, ensure_ascii=False, default=str, separators=(",", ":"))
+        if file_format.is_table and len(line) > source.bounds.row_characters:
+            raise TokenglassError(
+                f"A row of {source.name} is over the limit of "
+                f"{source.bounds.row_characters:,} characters."
+            )
+        lines += line.encode("utf-8", "backslashreplace") + b"\n"
+        limits.check_size(f"{source.name}, unpacked,", len(lines), source.bounds.unpacked_bytes)
+    return gzip.compress(lines, 6), notes
 
 
-if __name__ == "__main__":
-    _summary, _packed = _answer(*pickle.load(sys.stdin.buffer))
-    sys.stdout.buffer.write(json.dumps(_summary).encode() + b"\n" + _packed)
+def _unpacked(packed: Source, progress: Progress) -> Iterator[Any]:
+    with packed.open(progress) as lines:
+        yield from map(json.loads, lines)

@@ -166,6 +166,12 @@ def test_a_server_refuses_a_tokenizer_that_takes_too_much(limit, clock, monkeypa
     assert "takes more than this server's limit" in hosted_upload("unigram").problems[0]
 
 
+def test_a_servers_trial_names_a_pattern_that_it_does_not_know(clock, course, tmp_path):
+    file = format_files.bpe_gguf(tmp_path / "new.gguf", course, "next-year")
+    page = InProcessHost().open("", {"tokenizer": "uploaded"}).upload(file.name, file.read_bytes())
+    assert "a pattern called 'next-year'" in page.notes[0]
+
+
 def test_a_servers_trial_passes_on_its_question(clock):
     page = InProcessHost().open("", {"tokenizer": "uploaded"})
     page = page.upload("a.tiktoken", format_files.ranks_file())

@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from ...errors import TokenglassError
+from ...errors import TemplateRefused, TokenglassError
 from ...tokenizers.base import Tokenizer
-from ...tokenizers.chats.refusal import TemplateRefused
 from ...tokenizers.formats.gguf import read_gguf
 from ..distributions import Distribution
 from .checking import chosen_tokenizer, mismatch, needs_tokenizer, start_tokens_added

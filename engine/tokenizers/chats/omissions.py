@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ...errors import TemplateRefused
 from ..base import Tokenizer
 from .json_values import as_text
 from .messages import Conversation, left_out_note
-from .refusal import TemplateRefused
 from .rendering import DOCUMENTS, TOOLS, Chat
 from .templates import render
 from .tools import function_of, parsed_arguments, with_function

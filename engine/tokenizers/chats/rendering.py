@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
-from ...errors import TokenglassError
+from ...errors import TemplateRefused, TokenglassError
 from ..base import Tokenizer
 from ..text.spans import Span
 from .messages import Conversation
-from .refusal import TemplateRefused
 from .templates import Ending, chat_template, no_template_note, render
 from .tools import with_function
 from .turns import ASSISTANT, REASONING_KEYS

@@ -13,7 +13,7 @@ from jinja2.parser import Parser
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 
-from .refusal import TemplateRefused
+from ...errors import TemplateRefused
 
 _REASON_CHARACTERS = 300
 

@@ -5,7 +5,6 @@ takes as long as hundreds of renderings, so a server keeps one, in which templat
 """
 
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -15,10 +14,9 @@ from contextlib import suppress
 from typing import Any
 
 from ... import limits
-from ...errors import TokenglassError
-from .refusal import TemplateRefused
+from ...errors import TemplateRefused, TokenglassError
+from ...watched_process import SECONDS_BETWEEN_LOOKS, start_module
 
-_SECONDS_BETWEEN_LOOKS = 0.01
 # The process ends itself after this long on one template, in case its server has gone.
 _SECONDS_UNWATCHED = 120
 
@@ -45,7 +43,7 @@ class TemplateProcess:
         the work by raising.
         """
         request = json.dumps([source, variables]).encode() + b"\n"
-        while not self._turn.acquire(timeout=10 * _SECONDS_BETWEEN_LOOKS):
+        while not self._turn.acquire(timeout=10 * SECONDS_BETWEEN_LOOKS):
             check(0)
         try:
             answer = self._watched(request, check)
@@ -63,7 +61,10 @@ class TemplateProcess:
     def _watched(self, request: bytes, check: Callable[[float], None]) -> dict[str, str]:
         import psutil
 
-        child = self._started()
+        if self._child is None or self._child.poll() is not None:
+            self._stop()
+            self._child = start_module(__name__)
+        child = self._child
         watched = psutil.Process(child.pid)
         began = used = sum(watched.cpu_times()[:2])
         exchange = self._pipe_thread.submit(_exchange, child, request)
@@ -72,7 +73,7 @@ class TemplateProcess:
             f"{limits.TEMPLATE_SECONDS} seconds for a chat"
         )
         while True:
-            is_done = wait([exchange], _SECONDS_BETWEEN_LOOKS).done
+            is_done = wait([exchange], SECONDS_BETWEEN_LOOKS).done
             if is_done and not exchange.result():
                 raise too_much
             before, used, memory = used, sum(watched.cpu_times()[:2]), watched.memory_info().rss
@@ -84,18 +85,6 @@ class TemplateProcess:
         if memory > limits.TEMPLATE_MEMORY_BYTES / 2:
             self._stop()  # what one template left behind must not count against the next
         return dict(json.loads(exchange.result()))
-
-    def _started(self) -> "subprocess.Popen[bytes]":
-        if self._child is None or self._child.poll() is not None:
-            self._stop()
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,  # an error may quote a visitor's text
-            )
-        return self._child
 
     def _stop(self) -> None:
         if child := self._child:

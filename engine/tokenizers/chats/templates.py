@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
+from ...errors import TemplateRefused
 from ...files.text import replace_lone_surrogates
 from ...shared_cache import cached_on_owner
 from ..base import Tokenizer
 from .json_values import as_text
 from .messages import Conversation
-from .refusal import TemplateRefused
 from .tools import function_of, parsed_arguments, with_function
 from .turns import ASSISTANT, REASONING_KEYS, Message
 

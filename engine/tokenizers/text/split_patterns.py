@@ -107,6 +107,8 @@ NAMED_SPLITS = {
 
 
 class SplitUnknown(TokenglassError):
+    """A tokeniser's files do not give its split pattern, so the user must name one."""
+
     def __init__(self, name: str, pattern_name: str | None = None) -> None:
         self.question = (
             f"{name} splits text by a pattern called {pattern_name[:40]!r}, which Tokenglass does "
@@ -115,7 +117,9 @@ class SplitUnknown(TokenglassError):
             else f"{name} does not say by which pattern text is split before BPE, and it is not a "
             "file that Tokenglass knows."
         )
-        super().__init__(
+
+    def __str__(self) -> str:
+        return (
             f"{self.question} Put {SPLIT_SUFFIX}NAME after its name, where NAME is one of "
             f"{', '.join(NAMED_SPLITS)}, or the pattern itself."
         )
