@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import Literal
 
@@ -41,7 +41,7 @@ ENCODINGS = {
 BLOCK_BYTES = 2**16
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
-_SAMPLE_BLOCKS = 2
+_SAMPLE_BLOCKS = 3
 # The two half-width sound marks are letters that decompose into marks.
 _MANY_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{30}(?=[\p{M}\uff9e\uff9f])")
 
@@ -109,11 +109,10 @@ def named_encoding(name: str, encoding: str) -> Encoding:
 
 
 def find_encoding(name: str, blocks: Iterator[bytes]) -> Encoding:
-    """Ask chardet, showing it the file's start and the first blocks that are not plain ASCII."""
+    """Ask chardet for a file's encoding, showing it the first blocks that are not plain ASCII."""
     import chardet
 
-    first = next(blocks, b"")
-    sample = b"".join([first, *islice((b for b in blocks if not b.isascii()), _SAMPLE_BLOCKS)])
+    sample = b"".join(islice(filterfalse(_is_plain_ascii, blocks), _SAMPLE_BLOCKS))
     codec = chardet.detect(
         sample,
         # Given the encodings of DOS and old Macs to choose from too, it misreads more short texts.
@@ -121,25 +120,30 @@ def find_encoding(name: str, blocks: Iterator[bytes]) -> Encoding:
         prefer_superset=not sample.isascii(),
         compat_names=False,
     )["encoding"]
-    # chardet also gives up on text that is full of control characters, such as a coloured log.
-    if codec is None and b"\0" in sample:
+    if codec is None:
         raise NotText(
             f"{name} is binary, or text in an encoding that cannot be told. Save it as UTF-8 "
             "text or CSV, or name its encoding."
         )
-    if codec is None or codec in ("ascii", "utf-8", "utf-8-sig"):
+    if codec in ("ascii", "utf-8", "utf-8-sig"):
         return _UTF_8
-    if not codec.startswith("utf") and _is_mostly_utf_8(sample):
-        return _UTF_8
+    if not codec.startswith("utf"):
+        _refuse_damaged_utf_8(name, sample)
     label = ENCODINGS.get(codec.replace("-", "_"), codec.upper())
     return Encoding(codec, label, guessed=codec not in ("utf-16", "utf-32"))
 
 
-def _is_mostly_utf_8(sample: bytes) -> bool:
-    """Tell UTF-8 with a few bad bytes, which chardet takes for a code page, from a real one."""
+def _is_plain_ascii(block: bytes) -> bool:
+    """Tell a block that says nothing of its encoding. UTF-16 has zeros; ISO-2022 has escapes."""
+    return block.isascii() and b"\0" not in block and b"\x1b$" not in block
+
+
+def _refuse_damaged_utf_8(name: str, sample: bytes) -> None:
+    """Refuse UTF-8 with a few bad bytes, since any code page would garble all the rest of it."""
     sound = sample.decode("utf-8", "ignore")
     beyond_ascii = len(sound) - len(sound.encode("ascii", "ignore"))
-    return beyond_ascii >= len(sample) - len(sound.encode()) > 0
+    if beyond_ascii >= len(sample) - len(sound.encode()) > 0:
+        raise not_in_encoding(name, _UTF_8)
 
 
 def not_in_encoding(name: str, encoding: Encoding) -> TokenglassError:

@@ -14,6 +14,11 @@ WESTERN = "Un café, s’il vous plaît: 3 €.\r\nGrüße aus Köln\n"
         (WESTERN, "utf-8", "UTF-8"),
         (WESTERN, "utf-8-sig", "UTF-8"),
         ("\x1b[32mok\x1b[0m café\n" * 9, "utf-8", "UTF-8"),
+        ("\x1b[32mok\x1b[0m\n" * 9, "utf-8", "UTF-8"),
+        ("a\x01b\x01c\n" * 9, "utf-8", "UTF-8"),
+        ("ID3 tags\n", "utf-8", "UTF-8"),
+        ("Plain words, with no accent.\n", "utf-16-le", "UTF-16"),
+        ("こんにちは、世界。", "iso2022_jp", "ISO2022_JP"),
         (WESTERN, "utf-16", "UTF-16"),
         (WESTERN, "utf-16-le", "UTF-16"),
         (WESTERN, "cp1252", "Windows-1252"),
@@ -38,7 +43,7 @@ def test_text_is_read_as_it_was_saved(text, encoding, named):
     file = decode_file("f", text.encode(encoding))
     assert file.text == text
     assert file.how_read.startswith(named)
-    assert file.guessed == (encoding.startswith("cp") or encoding == "utf-16-le")
+    assert file.guessed == (encoding not in ("utf-8", "utf-8-sig", "utf-16"))
 
 
 @pytest.mark.parametrize(
