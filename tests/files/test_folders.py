@@ -9,6 +9,7 @@ import pytest
 from engine.errors import TokenglassError
 from engine.files.folders import BINARY, GUESSED, files_in, zipped_files
 from engine.files.source import HOSTED, Source
+from engine.topics.cost.measuring import measure_folders
 from tests.files.samples import pdf, pdf_line
 
 TREE = {
@@ -94,3 +95,14 @@ def test_a_file_with_no_text_is_skipped_with_its_cause(tmp_path):
         (czech, GUESSED),
     )
     assert "cannot be read as Word" in broken.remark and "a link" in link.remark
+
+
+def test_the_bar_follows_the_files_while_they_are_counted(tmp_path, course):
+    for number in range(6):
+        (tmp_path / f"{number}.txt").write_text("word " * 80_000)
+    told = []
+    measure_folders(course, [("", tmp_path)], progress=lambda *stage: told.append(stage))
+    reading = told[told.index(("Reading files", 0, 6)) :]
+    assert reading == sorted(reading)
+    assert set(reading) == {("Reading files", done, 6) for done in range(6)}
+    assert len(reading) > 6, "The counting must call back too, or it could not be stopped."

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...files.folders import BINARY, GUESSED, FolderFile
 from ...pictures.parts import counted
-from ...progress import Progress, ignore_progress, one_step
+from ...progress import Progress, ignore_progress
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.transformers_note import transformers_note
 from .rows import Group
@@ -64,13 +64,12 @@ def measure_folder(
     """Count each file's tokens, and rank the files by them."""
     costs = FolderCosts(name, tokenizer.name, [], [], [], Group(name))
     for batch in texts_in_batches(files, costs):
-        counting = one_step(progress, "Counting tokens", 0, 1)
         counts = [0] * len(batch)
         texts = [text for _, text in batch]
-        for index, ids in tokenizer.encode_many(texts, special=special, progress=counting):
+        for index, ids in tokenizer.encode_many(texts, special=special, progress=progress):
             counts[index] += len(ids)
         if not costs.other_ids:
-            note = transformers_note(tokenizer, texts, special=special, progress=counting)
+            note = transformers_note(tokenizer, texts, special=special, progress=progress)
             costs = replace(costs, other_ids=note)
         for (path, text), count in zip(batch, counts, strict=True):
             costs.files.append((path, count))

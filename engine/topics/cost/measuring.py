@@ -151,20 +151,29 @@ def measure_folders(
 
     Each place comes with a prefix for the paths inside it: "src/" gives "src/main.py".
     """
+    # Counting takes turns with reading. It can be stopped, but only the reading moves the bar.
+    reached = ("Reading files", 0, 1)
+
+    def reading(stage: str, done: int, total: int) -> None:
+        nonlocal reached
+        reached = (stage, done, total)
+        progress(*reached)
 
     def files() -> Iterator[folders.FolderFile]:
         for prefix, place in places:
             if isinstance(place, Path):
-                found = folders.files_in(place, encoding, progress)
+                found = folders.files_in(place, encoding, reading)
             elif folders.is_zip(place.name):
-                found = folders.zipped_files(place, progress)
+                found = folders.zipped_files(place, reading)
             else:
-                yield folders.single_file(place, progress)
+                yield folders.single_file(place, reading)
                 continue
             yield from (file._replace(path=prefix + file.path) for file in found)
 
     name = _listed([place.name or str(place) for _, place in places])
-    costs = measure_folder(tokenizer, name, files(), special=special, progress=progress)
+    costs = measure_folder(
+        tokenizer, name, files(), special=special, progress=lambda *_: progress(*reached)
+    )
     notes = _notes(tokenizer, *costs.notes, costs.other_ids)
     return Measured(tokenizer.name, costs.whole, notes, folder=costs)
 
