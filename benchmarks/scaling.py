@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from engine.files.tables import read_table
+from engine.files.source import Source
+from engine.files.tables import open_table
 from engine.models.loading import load_model
 from engine.tokenizers.loading import load_tokenizer
 from engine.topics.prompt_check.checks import check_prompt
@@ -21,7 +22,10 @@ _WORK: dict[str, tuple[int, Callable[[str], object]]] = {
     "Counting": (5_000_000, lambda text: load_tokenizer().count(text)),
     "Training 500 merges on": (1_000_000, lambda text: learn(count_corpus([text]), 500)),
     "Checking a prompt of": (1_000_000, lambda text: check_prompt(load_model(), text)),
-    "Reading a table of": (10_000_000, lambda text: read_table("a.csv", f"a\n{text}".encode())),
+    "Reading a table of": (
+        10_000_000,
+        lambda text: open_table(Source("a.csv", f"a\n{text}".encode())),
+    ),
 }
 _PASTE = """async ([box, text]) => {
   const began = performance.now();

@@ -18,9 +18,8 @@ from hypothesis import example, given, settings, strategies
 from engine.bpe.merge_trace import trace_merges
 from engine.cli.commands.figure import page_and_query
 from engine.errors import TokenglassError
-from engine.files.corpus import read_corpus_file
+from engine.files.corpus import read_documents
 from engine.files.parallel import parallel_from_table, parallel_from_text
-from engine.files.tables import read_table
 from engine.files.text import decode_file
 from engine.models.adder.sums import LARGEST
 from engine.tokenizers.text.clusters import clusters_of
@@ -29,6 +28,7 @@ from engine.topics.cost.rows import measure_rows
 from engine.topics.merges.piece_traces import trace_unigram, trace_wordpiece
 from engine.topics.numbers.addition import answer_sum
 from engine.topics.prompt_check.odd_characters import look_alikes
+from tests.files.samples import cells_under, read_table
 from tests.samples import KINDS, texts, tiny_json, tokenizer_from_bytes
 
 many = settings(max_examples=300)
@@ -107,7 +107,7 @@ def test_valid_corpora_and_tables(rows, form, encoding, packed):
         name, data = f"{name}.gz", gzip.compress(data)
     assert list(read_table(name, data).records()) == records
     if form != "array":
-        assert read_corpus_file(name, data).documents == [text for text, _ in rows]
+        assert read_documents(name, data) == [text for text, _ in rows]
 
 
 @given(
@@ -126,10 +126,10 @@ def test_valid_utf_8_text(text):
 def test_corpora_and_tables(data, name):
     with suppress(TokenglassError):
         packed = gzip.compress(data)[: 99 - len(data)] if name.endswith("gz") else data
-        assert all(text.encode() for text in read_corpus_file(name, packed).documents)
+        assert all(text.encode() for text in read_documents(name, packed))
     with suppress(TokenglassError):
         table = read_table(name, data)
-        assert {len(table.column(column)) for column in table.columns} == {table.row_count}
+        assert {len(cells_under(table, column)) for column in table.columns} == {table.row_count}
 
 
 @many

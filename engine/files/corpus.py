@@ -1,8 +1,8 @@
 """Read a training corpus: text files, documents and tables of them, or folders of these."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from .. import limits
 from ..errors import TokenglassError
@@ -10,10 +10,12 @@ from ..progress import Progress, ignore_progress
 from .documents import read_document
 from .formats import PARQUET, format_of
 from .isolated import parts_of
-from .json_rows import json_rows
-from .source import LOCAL, READING, Bounds, Source
+from .json_rows import JSON_LINES_ENDINGS, json_rows
+from .source import READING, Source
 from .tables import Record, is_table, open_table
 from .text import replace_lone_surrogates
+
+Document = TypeVar("Document")
 
 # Where a row keeps a chat: OpenAI's shape, and ShareGPT's.
 CHAT_KEYS = ("messages", "conversations")
@@ -27,12 +29,6 @@ _FIELDS_IN_ORDER = ("prompt", "completion", "instruction", "input", "output")
 _TRAINED_ENDINGS = (".txt", ".jsonl", ".jsonl.gz")
 _STREAMED_ENDINGS = (*_TRAINED_ENDINGS, ".txt.gz", ".ndjson", ".parquet")
 _CHARACTERS_AT_ONCE = 2**20
-
-
-@dataclass(frozen=True)
-class CorpusFile:
-    documents: list[str]
-    how_read: str
 
 
 def corpus_files(paths: Sequence[Path], endings: Sequence[str] = _TRAINED_ENDINGS) -> list[Path]:
@@ -74,7 +70,7 @@ def stream_documents(
             progress(READING, before + (amount if stage == READING else 0), total)
 
         if is_table(source) or source.ending == ".json":
-            yield from _rows(source, report, with_chats=True)
+            yield from _rows(source, report, document_of)
         elif format_of(source):
             yield read_document(source, report).text
         else:
@@ -83,47 +79,28 @@ def stream_documents(
 
 
 def read_documents(name: str, data: bytes) -> list[str]:
-    return read_corpus_file(name, data).documents
-
-
-def read_corpus_file(
-    name: str,
-    data: bytes,
-    encoding: str | None = None,
-    limit: int = limits.UNPACKED_BYTES,
-    bounds: Bounds = LOCAL,
-) -> CorpusFile:
-    """Read a text file or a PDF as one document, and a table as one for each row's "text"."""
-    unpacked_bytes = min(limit, bounds.unpacked_bytes)
-    source = Source(name, data, encoding, replace(bounds, unpacked_bytes=unpacked_bytes))
+    """Read a text file as one document, and a table as one for each row's "text"."""
+    source = Source(name, data)
     if is_table(source):
-        rows = _rows(source, ignore_progress, with_chats=False)
-        documents = [row for row in rows if isinstance(row, str)]
-        file_format = format_of(source)
-        kind = file_format.name if file_format else source.text_encoding.how_read
-        return CorpusFile(documents, f"{kind}; {len(documents):,} documents under “text”")
-    if format_of(source):
-        file = read_document(source)
-        return CorpusFile([file.text], file.how_read)
+        return list(_rows(source, ignore_progress, _text_of))
     with source.open_text() as stream:
         text = stream.read()
-    return CorpusFile([text] if text else [], source.text_encoding.how_read)
+    return [text] if text else []
 
 
-def _rows(source: Source, progress: Progress, *, with_chats: bool) -> Iterator[str | Record]:
-    unit, numbered = "Row", _numbered_records(source, progress)
-    if source.ending in (".jsonl", ".ndjson", ".json"):
-        unit, numbered = (
-            "Line",
-            json_rows(source, progress, ["text", *CHAT_KEYS, *_FIELDS_IN_ORDER]),
-        )
+def _rows(
+    source: Source, progress: Progress, read_row: Callable[[Record, str], Document]
+) -> Iterator[Document | str]:
+    """Give the document that `read_row` finds in each row of a table, unless it is empty."""
+    numbered: Iterator[tuple[int, Record]]
+    if source.ending in (".json", *JSON_LINES_ENDINGS):
+        expected = ["text", *CHAT_KEYS, *_FIELDS_IN_ORDER]
+        unit, numbered = "Line", json_rows(source, progress, expected)
+    else:
+        unit, numbered = "Row", _numbered_records(source, progress)
     for number, record in numbered:
-        place = f"{unit} {number:,} of {source.name}"
-        document = document_of(record, place) if with_chats else _text_of(record, place)
-        if not isinstance(document, str):
-            yield document
-        elif document:
-            yield replace_lone_surrogates(document)
+        if document := read_row(record, f"{unit} {number:,} of {source.name}"):
+            yield replace_lone_surrogates(document) if isinstance(document, str) else document
 
 
 def _text_of(row: Record, place: str, other_shapes: str = "") -> str:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from .. import limits
@@ -49,9 +49,6 @@ class Dialect:
     @property
     def delimiter_name(self) -> str:
         return DELIMITERS.get(self.delimiter, self.delimiter)
-
-    def without_quoting(self) -> "Dialect":
-        return replace(self, quotes_are_text=True)
 
 
 def find_dialect(start: str, chosen: str | None = None, expected: Collection[str] = ()) -> Dialect:

@@ -78,10 +78,6 @@ class TableFile:
             f"There is no column called {name[:60]!r} in {self.source.name}. There are: {known}."
         )
 
-    def column(self, name: str) -> list[str]:
-        found = self.column_called(name)
-        return [cell_text(value_at(record, found)) for record in self.records()]
-
 
 def value_at(record: Record, column: str) -> object:
     """Give a row's value in a column. Dots lead into nested objects.
@@ -131,10 +127,6 @@ def sheets_of(source: Source, progress: Progress = ignore_progress) -> list[str]
     return list(parts_of(source, replace(EXCEL, read=sheet_names), progress)[0](progress))
 
 
-def read_table(name: str, data: bytes, encoding: str | None = None) -> TableFile:
-    return open_table(Source(name, data, encoding))
-
-
 def open_table(
     source: Source,
     *,
@@ -181,7 +173,7 @@ def open_table(
         if dialect.delimiter != "\t":
             raise
         try:
-            return read_as(dialect.without_quoting())
+            return read_as(replace(dialect, quotes_are_text=True))
         except TokenglassError:
             raise stray from None
 

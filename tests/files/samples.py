@@ -1,7 +1,19 @@
-"""Files in the formats that a library reads, made in memory."""
+"""Files in the formats that a library reads, made in memory, and short ways to read them."""
 
 import io
 import zlib
+
+from engine.files.source import Source
+from engine.files.tables import cell_text, open_table, value_at
+
+
+def read_table(name, data, encoding=None):
+    return open_table(Source(name, data, encoding))
+
+
+def cells_under(table, name):
+    column = table.column_called(name)
+    return [cell_text(value_at(record, column)) for record in table.records()]
 
 
 def pdf(*contents):

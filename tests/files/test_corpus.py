@@ -1,12 +1,13 @@
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 
 from engine.errors import TokenglassError
 from engine.files import corpus
-from engine.files.corpus import corpus_sources, read_corpus_file, stream_documents
-from engine.files.source import Source
+from engine.files.corpus import corpus_sources, stream_documents
+from engine.files.source import LOCAL, Source
 
 CHAT = {"conversations": [{"from": "human", "value": "Hi"}], "system": "Be brief."}
 
@@ -39,5 +40,7 @@ def test_a_row_with_no_text_is_named():
 
 
 def test_a_corpus_that_unpacks_to_too_much_is_refused():
+    bounds = replace(LOCAL, unpacked_bytes=2**20)
+    source = Source("f.jsonl.gz", gzip.compress(b" " * 2**21), bounds=bounds)
     with pytest.raises(TokenglassError, match="unpacked, is larger than the limit of 1 MB"):
-        read_corpus_file("f.jsonl.gz", gzip.compress(b" " * 2**21), limit=2**20)
+        list(stream_documents([source]))

@@ -11,8 +11,8 @@ from engine.errors import TokenglassError
 from engine.files.documents import read_document
 from engine.files.pdf_text import _in_reading_order
 from engine.files.source import HOSTED, Source
-from engine.files.tables import is_table, open_table, read_table
-from tests.files.samples import excel, parquet, pdf, pdf_line
+from engine.files.tables import is_table, open_table
+from tests.files.samples import cells_under, excel, parquet, pdf, pdf_line, read_table
 
 TWO_PAGES = pdf(pdf_line("The ferry leaves at 7:45."), b"", pdf_line("Be early."))
 
@@ -107,7 +107,7 @@ def test_a_hosted_server_reads_the_same_in_a_process_of_its_own():
     )
     data = excel(Data=[["id", "text"], [1, "Ça\nva 🦩"]])
     hosted, local = open_table(Source("a.xlsx", data, bounds=HOSTED)), read_table("a.xlsx", data)
-    assert (hosted.how_read, hosted.column("text")) == (local.how_read, ["Ça\nva 🦩"])
+    assert (hosted.how_read, cells_under(hosted, "text")) == (local.how_read, ["Ça\nva 🦩"])
 
 
 @pytest.mark.slow

@@ -12,9 +12,9 @@ from engine.cli.commands.tokens import tokens
 from engine.errors import TokenglassError
 from engine.files.documents import read_document
 from engine.files.source import Source
-from engine.files.tables import is_table, open_table, read_table
+from engine.files.tables import is_table, open_table
 from engine.settings import ROOT
-from tests.files.samples import excel
+from tests.files.samples import cells_under, excel, read_table
 
 FAILING, CASES = ROOT / "tests" / "failing", ROOT / "tests" / "cases"
 
@@ -105,13 +105,13 @@ def test_only_a_formula_with_no_result_is_refused():
     import xlsxwriter
 
     with pytest.raises(TokenglassError, match="not been calculated"):
-        read_table("a.xlsx", excel(Data=[["id", "text"], [1, "=A2"]])).column("text")
+        cells_under(read_table("a.xlsx", excel(Data=[["id", "text"], [1, "=A2"]])), "text")
     with xlsxwriter.Workbook(saved := io.BytesIO()) as book:
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, ["id", "text"])
         sheet.write_number(1, 0, 1)
         sheet.write_formula(1, 1, '="a"&"b"', value="ab")
-    assert read_table("a.xlsx", saved.getvalue()).column("text") == ["ab"]
+    assert cells_under(read_table("a.xlsx", saved.getvalue()), "text") == ["ab"]
 
 
 @pytest.mark.parametrize("orient", ["columns", "index", "split", "table", "records", "lists"])
@@ -119,7 +119,7 @@ def test_every_way_that_pandas_saves_json_is_the_same_table(orient):
     frame = pd.DataFrame({"id": [1, 2], "text": ["One", "Two"]})
     saved = json.dumps(frame.to_dict("list")) if orient == "lists" else frame.to_json(orient=orient)
     source = Source("a.json", saved.encode())
-    assert is_table(source) and open_table(source).column("text") == ["One", "Two"]
+    assert is_table(source) and cells_under(open_table(source), "text") == ["One", "Two"]
 
 
 def test_a_request_is_one_row_and_no_table():

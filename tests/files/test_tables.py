@@ -12,11 +12,14 @@ from engine.errors import TokenglassError
 from engine.files import json_rows
 from engine.files.parallel import parallel_from_table, parallel_from_text
 from engine.files.source import HOSTED, Source
-from engine.files.tables import is_table, open_table, read_table
+from engine.files.tables import is_table, open_table
+from tests.files.samples import cells_under, read_table
 
 
 def rows_of(table):
-    return [list(row) for row in zip(*map(table.column, table.columns), strict=True)]
+    return [
+        list(row) for row in zip(*(cells_under(table, name) for name in table.columns), strict=True)
+    ]
 
 
 ROWS = [["Hello, you; all", "en"], [' "Ça" va\r\nbien ', "fr"], ["007", "en"]]
@@ -51,7 +54,7 @@ def test_what_the_csv_module_writes_comes_back(rows):
 
 def test_one_column_of_prose_is_not_split_at_its_commas():
     table = read_table("f.csv", b"text\nHello, you.\nWell, then.\n")
-    assert table.column("Text") == ["Hello, you.", "Well, then."]
+    assert cells_under(table, "Text") == ["Hello, you.", "Well, then."]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +134,7 @@ def test_a_table_with_no_header_keeps_its_first_row(saved):
     table = read_table("f.csv", saved.encode())
     assert (table.row_count, table.columns[0]) == (2, "column 1")
     assert "no header" in table.how_read
-    assert table.column("1") == table.column("column 1")
+    assert cells_under(table, "1") == cells_under(table, "column 1")
 
 
 def test_the_guess_about_the_header_can_be_overruled():
@@ -162,7 +165,7 @@ def test_fences_markdown_and_arrays_hold_the_same_table(name, saved):
 
 def test_a_fence_inside_a_cell_is_text():
     cell = "Run:\n```\nls\n```"
-    assert read_table("f.csv", f'text\n"{cell}"\nb'.encode()).column("text") == [cell, "b"]
+    assert cells_under(read_table("f.csv", f'text\n"{cell}"\nb'.encode()), "text") == [cell, "b"]
 
 
 json_values = strategies.recursive(
@@ -197,7 +200,7 @@ def test_only_a_list_of_objects_makes_a_json_file_a_table(saved, table):
 
 def test_a_wrapped_table_is_found_though_its_first_row_lacks_the_column():
     source = Source("f.json", b'{"data": [{"id": 1}, {"id": 2, "text": "a"}]}')
-    assert open_table(source, expected=["text"]).column("text") == ["", "a"]
+    assert cells_under(open_table(source, expected=["text"]), "text") == ["", "a"]
 
 
 def test_rows_are_not_kept():

@@ -9,7 +9,6 @@ from engine import settings
 from engine.errors import TokenglassError
 from engine.files.parallel import parallel_from_table, parallel_from_text, shipped_passage
 from engine.files.recorded import open_recorded
-from engine.files.tables import read_table
 from engine.tokenizers.catalogue import TOKENIZERS
 from engine.topics.languages.comparison_pictures import comparison_picture
 from engine.topics.languages.premium_pictures import premiums_picture
@@ -21,6 +20,7 @@ from engine.topics.languages.premiums import (
     shipped_premiums,
 )
 from scripts.record_languages import read_ntrex, vocabulary_sha256
+from tests.files.samples import read_table
 from tests.samples import tokenizer_from_bytes
 
 RECORD = json.loads((settings.RECORDED / "languages.json").read_bytes())
