@@ -1,3 +1,5 @@
+from functools import partial
+
 from engine import limits
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
 from engine.topics.compare import reports
@@ -5,7 +7,7 @@ from pages.sections.compare_vocabularies import show_vocabularies
 from pages.ui import layout, show
 from pages.ui.controls import more_options, opened_text, text_box
 from pages.ui.jobs import is_long
-from pages.ui.remembered import remembered
+from pages.ui.remembered import remembered_call
 from pages.ui.tokenizer_picker import nth_tokenizer_picker, open_tokenizer
 
 EXAMPLE = "The unflappable flamingo ate 1,234 shrimps."
@@ -39,14 +41,8 @@ for name in dict.fromkeys(names[: limits.COMPARED_TOKENIZERS]):
 
 with show.section("cuts"):
     text = opened_text()
-    report = remembered(
-        "readings",
-        (*opened, with_words, with_characters, text.content, *text.notes),
-        lambda progress: reports.compare(
-            opened, text, words=with_words, characters=with_characters, progress=progress
-        ),
-        heavy=is_long(text.content),
-    )
+    compare = partial(reports.compare, opened, text, words=with_words, characters=with_characters)
+    report = remembered_call("readings", compare, heavy=is_long(text.content))
     if text.content:
         show.report(report)
     else:

@@ -1,3 +1,5 @@
+from functools import partial
+
 from engine.tokenizers.base import Tokenizer
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
 from engine.tokenizers.chats.counting import can_count_chats
@@ -12,7 +14,7 @@ from pages.ui.access import TOKENIZER, is_allowed
 from pages.ui.controls import Changes, box_text, controls, more_options, opened_text, text_box
 from pages.ui.jobs import is_long
 from pages.ui.messages_editor import chat_json, chat_source, edited_chat, messages_editor
-from pages.ui.remembered import remembered
+from pages.ui.remembered import remembered, remembered_call
 from pages.ui.tokenizer_picker import open_tokenizer, tokenizer_picker
 from pages.ui.view import current_view
 
@@ -57,12 +59,8 @@ def measure(tokenizer: Tokenizer, source: str) -> Measured:
             heavy=is_long(chat_source()),
         )
     text = opened_text()
-    return remembered(
-        "cost",
-        (tokenizer, text.content, *text.notes),
-        lambda progress: measure_text(tokenizer, text, progress),
-        heavy=is_long(text.content),
-    )
+    heavy = is_long(text.content)
+    return remembered_call("cost", partial(measure_text, tokenizer, text), heavy=heavy)
 
 
 # On another tab the box is not drawn, but it keeps its text for the way back.

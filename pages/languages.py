@@ -60,7 +60,7 @@ def show_chart(premiums: Premiums) -> None:
     with examples, controls("examples") as row:
         for language in filter(None, map(premiums.find, EXAMPLES)):
             row.button(language.name, {"language": language.code, "search": None}, preset=True)
-    wanted = view.params.get("language", [chosen.code])[-1]
+    wanted = view.raw("language", chosen.code)
     if premiums.shipped and wanted != chosen.code:
         show.problem(
             f"There is no language with the code {wanted[:60]!r}. Choose one from the menu."
@@ -114,7 +114,7 @@ if shows_text := layout.experiment("text", title, opened_by=["text"]):
         "spreadsheet. With the box empty you see our passage. Our examples are model-translated."
     )
     # Shipped counts and the recorded bits were measured on other sentences.
-    fixed = ["bits"] if view.params.get("model", [RECORDED])[-1] == RECORDED else []
+    fixed = ["bits"] if view.raw("model", RECORDED) == RECORDED else []
     if all(map(has_shipped_counts, filter(None, (first, second)))):
         fixed += ["premiums", "handful", "consequences", "comparison"]
     with text_box("", PRESETS, rows=3, ignored_by=fixed):

@@ -42,7 +42,7 @@ def show_cut(tokenizer: Tokenizer, text: Text) -> None:
     if layout.experiment("size", "What would a smaller vocabulary do?", opened_by=["size"]):
         smallest, largest = tokenizer.size_before_merging, tokenizer.size
         with controls("size") as row:
-            size = row.slider("size", "Vocabulary size", largest, smallest, largest)
+            size = round(row.slider("size", "Vocabulary size", largest, smallest, largest))
         show.picture("size", reports.merges(tokenizer, text, size=size, animated=True).picture)
 
 

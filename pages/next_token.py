@@ -1,5 +1,5 @@
 from engine.models.base import Model
-from engine.questions import defaults
+from engine.questions.defaults import TEMPERATURE
 from engine.topics.next_token.prediction import HIGHEST_TEMPERATURE
 from pages.sections import next_token
 from pages.ui import layout, recorded_views, show
@@ -28,8 +28,8 @@ with more_options("view") as row:
     view = row.tabs("view", "View", VIEWS)
     if view == "next":
         hint = "A low one favours the likeliest token."
-        temperature = row.decimal_slider(
-            "temperature", "Temperature", defaults.TEMPERATURE, 0, HIGHEST_TEMPERATURE, hint=hint
+        temperature = row.slider(
+            "temperature", "Temperature", TEMPERATURE, 0, HIGHEST_TEMPERATURE, step=0.1, hint=hint
         )
 
 

@@ -55,17 +55,14 @@ traps_place, labels, cutter = layout.block("traps-place"), None, ""
 question = "Does the way in which you write the labels pick the winner?"
 if layout.experiment("labels", question, opened_by=["labels"]):
     with controls("labels") as row:
-        labels = row.view.as_typed(
-            "labels", row.text("labels", "Labels, with commas between", LABELS)
-        )
+        labels = row.view.raw("labels", row.text("labels", "Labels, with commas between", LABELS))
 scores_place = layout.block("scores-place")
 if labels is not None:
     with controls("label-tokenizer") as row:
         if is_recorded_only(name) and not recorded_views.is_replayed(name, inputs):
             cutter = tokenizer_picker(row)
         else:
-            row.add(tokenizer_menu("tokenizer", "Cut them with", "the model's tokeniser"))
-            cutter = row.view.get("tokenizer")
+            cutter = row.menu(tokenizer_menu("tokenizer", "Cut them with", "the model's tokeniser"))
 cuts_place = layout.block("cuts-place")
 with traps_place:
     places = [scores_place, None if cutter else cuts_place]

@@ -36,7 +36,7 @@ with show.section("tokens"):
     text = opened_text()
     words = [Text(word, notes=text.notes) for word in words_in(text.content)]
     if words:
-        as_typed = row.view.as_typed("letter", letter)
+        as_typed = row.view.raw("letter", letter)
         hidden = reports.hidden_letters(open_tokenizer(tokenizer_name), words, as_typed)
         show.report(hidden)
         letter = hidden.result

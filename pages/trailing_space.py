@@ -82,7 +82,7 @@ def run() -> Model:
             report = reports.two_models((model, other_model), (typed, other))
             show.report(report, *report.pictures)
         elif view == "prompts":
-            other = with_other_text(model, typed, current_view().as_typed("other", other_text))
+            other = with_other_text(model, typed, current_view().raw("other", other_text))
             show.report(reports.two_prompts(model, (typed, other)))
         elif view == "cut":
             trailing_space.cut_word(model, typed, progress)

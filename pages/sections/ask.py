@@ -32,15 +32,14 @@ def section(title: str, kinds: Sequence[str], words: Sequence[Text] = (), letter
         return
     with controls("chat-model") as row:
         kind = row.tabs("ask", "Question", {one: KINDS[one].label for one in kinds})
-        row.add(model_menu("chat_model", "Chat model", RECORDED, _chat_models()))
-        name = row.view.get("chat_model", RECORDED)
+        name = row.menu(model_menu("chat_model", "Chat model", RECORDED, _chat_models()))
     # The field shares a block with its replies, so Present shows it under no other picture.
     question = layout.block("question")
     if kind in _FIELDS:
         with question, controls("about") as row:
             field, example = _FIELDS[kind], KINDS[kind].example
             row.text(*field, example, placeholder=example, replaces_box=True)
-            words = [open_text(row.view.as_typed(field[0], example))]
+            words = [open_text(row.view.raw(field[0], example))]
     with show.section("ask"):
         model = None if name == RECORDED else open_model(name)
         if model:
@@ -68,9 +67,7 @@ def _chat_models() -> list[tuple[str, str]]:
 def _ask_live(model: Model, kind: str, words: Sequence[Text], letter: str) -> int:
     """Show the model's replies, and give the most tokens that the visitor allows each."""
     with controls("reply") as row:
-        most = int(
-            row.number("reply", "Longest reply", defaults.REPLY_TOKENS, 1, limits.REPLY_TOKENS)
-        )
+        most = row.integer("reply", "Longest reply", defaults.REPLY_TOKENS, 1, limits.REPLY_TOKENS)
     with show.section("replies"):
         if words:
             asked = (model.name, kind, letter, most, *((w.content, *w.notes) for w in words))
@@ -90,10 +87,8 @@ def _ask_many(model: Model, kind: str, most: int) -> None:
     """Offer the seeded set. It takes minutes, so any change of choice needs a new click."""
     show.say("One answer is an anecdote. Ask a whole set of such questions, each both ways:")
     with controls("scores") as row:
-        size = int(
-            row.number(
-                "questions", "Questions", defaults.ASKED_QUESTIONS, 1, limits.ASKED_QUESTIONS
-            )
+        size = row.integer(
+            "questions", "Questions", defaults.ASKED_QUESTIONS, 1, limits.ASKED_QUESTIONS
         )
         wanted = f"{kind} {size} {most} {model.name}"
         row.button("Ask them", {"_ask": wanted, "_stopped": None}, primary=True)

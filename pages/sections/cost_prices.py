@@ -13,6 +13,7 @@ from engine.topics.cost.vendors import (
 from ..ui import show
 from ..ui.access import TOKENIZER, is_allowed
 from ..ui.controls import Options, controls
+from ..ui.props.controls import Menu
 from ..ui.view import current_view
 
 # What a vendor's model brings with it.
@@ -37,16 +38,8 @@ def usual_tokenizer(model: VendorModel | None) -> str:
 def model_menu(row: Options) -> None:
     options = [("", "your own prices", "")]
     options += [(name, name, model.vendor) for name, model in vendor_models().items()]
-    row.add(
-        {
-            "type": "choice",
-            "name": "billed_as",
-            "label": "Billed as",
-            "default": "",
-            "options": options,
-            "clears": _SET_BY_THE_MODEL,
-        }
-    )
+    menu = Menu(type="choice", name="billed_as", label="Billed as", default="", options=options)
+    row.add(menu | {"clears": _SET_BY_THE_MODEL})
 
 
 def price_fields(row: Options, model: VendorModel | None, *, with_cache: bool) -> Pricing:
@@ -65,7 +58,7 @@ def price_fields(row: Options, model: VendorModel | None, *, with_cache: bool) -
         price,
         typed("cached_price", "Cached", cached) if with_cache else None,
         typed("output_price", "Output", output),
-        round(row.number("reply", "Tokens in a reply", 0, 0, 10**9)),
+        row.integer("reply", "Tokens in a reply", 0, 0, 10**9),
         row.number("calls", "Calls", 1, 1, 10**12),
     )
 

@@ -92,4 +92,4 @@ def _with_repeat_test(report: Report[T], embeddings: Embeddings, token: int | No
 
 
 def threshold_slider(row: Options) -> int:
-    return row.slider("threshold", "Rare means fewer than", RARE_BELOW, 1, 200)
+    return round(row.slider("threshold", "Rare means fewer than", RARE_BELOW, 1, 200))

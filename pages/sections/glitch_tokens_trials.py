@@ -39,7 +39,7 @@ def repeat_and_repair(embeddings: Embeddings, selected: int | None) -> None:
         model = whole_model(embeddings)
         asked: Text | int = example
         if text and selected is None:
-            asked = open_text(row.view.as_typed("ask"))
+            asked = open_text(row.view.raw("ask"))
         elif text:
             show.note("It is asked for the selected token. Type in the field to ask for your text.")
         with model_job([model]):
@@ -54,7 +54,7 @@ def repeat_on_a_server(model: Model) -> None:
         text = row.text("ask", "Ask it to repeat", placeholder=_FAMOUS_NAME, replaces_box=True)
     with model_job([model]):
         report = reports.repeat_text(
-            model, open_text(row.view.as_typed("ask") if text else _FAMOUS_NAME)
+            model, open_text(row.view.raw("ask") if text else _FAMOUS_NAME)
         )
     show.report(report)
     show.note(f"{model.name} gives no embeddings, so its suspect tokens cannot be listed.")

@@ -19,8 +19,8 @@ def show_bits(own: OwnText, code: str) -> None:
     live = [(name, name) for name in offered(MODEL)]
     options = [(RECORDED, f"{recorded_bits().model} · recorded"), *live]
     with controls("bits") as row:
-        row.add(model_menu("model", "Model", RECORDED, options))
-    if (name := row.view.get("model", RECORDED)) == RECORDED:
+        name = row.menu(model_menu("model", "Model", RECORDED, options))
+    if name == RECORDED:
         show.report(reports.bits(None, code=code), leads=False)
         if own is not OUR_PASSAGE:
             show.note("This is a recorded run on other sentences. Choose a model to read yours.")

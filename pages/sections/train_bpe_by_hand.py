@@ -17,7 +17,7 @@ _HIGHEST_SEED = 999_999
 def set_tasks() -> None:
     """Draw the two tasks. Answers have names that start with `_`, so a link never holds them."""
     with controls("seed") as row:
-        seed = round(row.number("seed", "Set number", 1, 1, _HIGHEST_SEED))
+        seed = row.integer("seed", "Set number", 1, 1, _HIGHEST_SEED)
         row.button("Another set", {"seed": str(seed % _HIGHEST_SEED + 1)})
     merging, cutting = tasks(seed)
 

@@ -89,7 +89,7 @@ def draw_choices() -> Choices:
     presets["Pairs run out"] = _NO_CHOICES | {"text": "hi", "merges": "4"}
     with text_box(_EXAMPLE, presets) as row:
         label = "Longer tokens to keep" if view.get("algorithm") == "unigram" else "Merges"
-        merges = round(row.number("merges", label, defaults.MERGES, 1, most_merges()))
+        merges = row.integer("merges", label, defaults.MERGES, 1, most_merges())
         row.options_button()
     with more_options("examples") as row:
         for one in EXAMPLES:
@@ -117,7 +117,7 @@ def ask_for_corpus(choices: Choices) -> Given:
     """Take the corpus from the box, or ask for files and for how to read them."""
     recipe = choices.recipe()
     if not choices.from_files:
-        text = current_view().as_typed("text", box_text())
+        text = current_view().raw("text", box_text())
         reading = Reading(choices.read_as)
         return Given([text], recipe, reading, (text, recipe, reading), is_long(text))
     files, encoding = uploaded_files("Text to learn from: .txt, .csv, .jsonl, .pdf and the like")

@@ -34,9 +34,8 @@ def extend_a_tokenizer(given: Given) -> None:
         show.why(_WHY)
         return
     with controls("extend") as row:
-        row.add(tokenizer_menu("extended", "Tokeniser") | {"default": DEFAULT_TOKENIZER})
-        name = row.view.get("extended", DEFAULT_TOKENIZER)
-        add = round(row.number("add", "New tokens", defaults.ADDED_TOKENS, 1, most_merges()))
+        name = row.menu(tokenizer_menu("extended", "Tokeniser") | {"default": DEFAULT_TOKENIZER})
+        add = row.integer("add", "New tokens", defaults.ADDED_TOKENS, 1, most_merges())
     tokenizer, given = open_tokenizer(name), with_running_text(given)
     if is_hosted() and tokenizer.size > limits.HOSTED_EXTENDED_TOKENS:
         raise TokenglassError(

@@ -9,8 +9,8 @@ from engine.questions.texts import Text, open_text
 from . import show
 from .bridge import mount
 from .props import Controls, Editor
+from .props.controls import Button, Control, Menu, Several, Slider, Tabs, TextField, Toggle
 from .props.controls import Changes as Changes
-from .props.controls import Control, Menu, TextField, Toggle
 from .view import current_view
 
 
@@ -30,6 +30,11 @@ class Options:
     def add(self, control: Control) -> None:
         """Add a control that none of the methods below makes."""
         self.specs.append(control)
+
+    def menu(self, menu: Menu) -> str:
+        """Add a ready-made menu, such as one of models, and return its value unchecked."""
+        self.add(menu)
+        return self.view.get(menu["name"], menu["default"])
 
     def options_button(self) -> None:
         """End the row with the button that unfolds whatever the page draws in `more_options`."""
@@ -63,15 +68,7 @@ class Options:
     ) -> list[str]:
         """Add a list from which any number are chosen. An unknown value gives `defaults`."""
         items = [*options.items()]
-        self.add(
-            {
-                "type": "several",
-                "name": name,
-                "label": label,
-                "options": items,
-                "defaults": defaults,
-            }
-        )
+        self.add(Several(type="several", name=name, label=label, options=items, defaults=defaults))
         chosen = [value for value in dict.fromkeys(self.view.get_all(name, defaults)) if value]
         return chosen if all(value in options for value in chosen) else list(defaults)
 
@@ -85,18 +82,11 @@ class Options:
         clears: Sequence[str] = (),
     ) -> str:
         """Add tabs. With `folds`, none is open at first, and a second click closes one."""
-        default = "" if folds else next(iter(options))
-        self.add(
-            {
-                "type": "tabs",
-                "name": name,
-                "label": label,
-                "default": default,
-                "options": [*options.items()],
-                "folds": folds,
-                "clears": clears,
-            }
+        default, items = "" if folds else next(iter(options)), [*options.items()]
+        tabs = Tabs(
+            type="tabs", name=name, label=label, default=default, options=items, folds=folds
         )
+        self.add(tabs | {"clears": clears})
         return self._one_of(name, options, default)
 
     def toggle(
@@ -109,11 +99,8 @@ class Options:
         hint: str = "",
     ) -> bool:
         off_or_on = "1" if default else "0"
-        self.add(
-            Toggle(
-                type="toggle", name=name, label=label, default=off_or_on, clears=clears, hint=hint
-            )
-        )
+        toggle = Toggle(type="toggle", name=name, label=label, default=off_or_on)
+        self.add(toggle | {"clears": clears, "hint": hint})
         if not default and name not in self.view.params:
             return False  # a switch that is off by default need not lengthen the link
         return self._one_of(name, {"0": "off", "1": "on"}, off_or_on) == "1"
@@ -122,47 +109,25 @@ class Options:
         self,
         name: str,
         label: str,
-        default: int,
-        lowest: int,
-        highest: int,
-        *,
-        clears: Sequence[str] = (),
-    ) -> int:
-        return round(
-            self.decimal_slider(name, label, default, lowest, highest, step=1, clears=clears)
-        )
-
-    def decimal_slider(
-        self,
-        name: str,
-        label: str,
         default: float,
         lowest: float,
         highest: float,
         *,
-        step: float = 0.1,
+        step: float = 1,
         hint: str = "",
-        clears: Sequence[str] = (),
     ) -> float:
-        self.add(
-            {
-                "type": "slider",
-                "name": name,
-                "label": label,
-                "default": f"{default:.12g}",
-                "range": (lowest, highest),
-                "step": step,
-                "hint": hint,
-                "clears": clears,
-            }
-        )
+        shown, span = f"{default:.12g}", (lowest, highest)
+        slider = Slider(type="slider", name=name, label=label, default=shown, range=span, step=step)
+        self.add(slider | {"hint": hint})
         return self._number(name, default, lowest, highest)
 
     def number(self, name: str, label: str, default: float, lowest: float, highest: float) -> float:
-        self.add(
-            TextField(type="text", name=name, label=label, default=f"{default:.12g}", numeric=True)
-        )
+        shown = f"{default:.12g}"
+        self.add(TextField(type="text", name=name, label=label, default=shown, numeric=True))
         return self._number(name, default, lowest, highest)
+
+    def integer(self, name: str, label: str, default: int, lowest: int, highest: int) -> int:
+        return round(self.number(name, label, default, lowest, highest))
 
     def text(
         self,
@@ -196,17 +161,8 @@ class Options:
         preset: bool = False,
     ) -> None:
         """Add a button that changes the view. No link can set a name that starts with `_`."""
-        self.add(
-            {
-                "type": "button",
-                "name": "",
-                "label": label,
-                "changes": dict(changes),
-                "primary": primary,
-                "grants": grants,
-                "preset": preset,
-            }
-        )
+        button = Button(type="button", name="", label=label, changes=dict(changes))
+        self.add(button | {"primary": primary, "grants": grants, "preset": preset})
 
     def set_parameters(self) -> list[str]:
         """List the parameters of this row that are not at their defaults."""
@@ -290,7 +246,7 @@ def box_text() -> str:
 
 def opened_text(*, special: bool = False) -> Text:
     """Open the main box's text for a question."""
-    return open_text(current_view().as_typed("text", box_text()), special=special)
+    return open_text(current_view().raw("text", box_text()), special=special)
 
 
 @contextmanager

@@ -14,15 +14,16 @@ from .access import MODEL, is_allowed, offered
 from .bridge import mount
 from .controls import Options, controls
 from .jobs import progress_bar
-from .permission import check_allowed, require_click, require_connecting
+from .permission import check_allowed, require_click
+from .props import ModelLoader
 from .props.controls import Menu, Option
 from .tokenizer_picker import special_toggle
 from .view import POSITIONS
 
 # In a menu of models, the value that stands for a recorded run.
 RECORDED = "recorded"
-# Choices and jobs that were meant for the model before.
-_OF_ONE_MODEL = ("start", "other_start", "base", "repair", "_repair", "_verify", "_audit")
+# The places, choices and jobs that mean nothing to another model.
+_CLEARED = (*POSITIONS, "start", "other_start", "base", "repair", "_repair", "_verify", "_audit")
 
 
 def model_picker(
@@ -39,10 +40,7 @@ def model_picker(
     """
     names = dict.fromkeys([*offered(MODEL), *recorded])
     options = [(name, _described(name)) for name in names]
-    row.add(
-        model_menu(parameter, label, default, options) | {"clears": (*POSITIONS, *_OF_ONE_MODEL)}
-    )
-    return row.view.get(parameter, default)
+    return row.menu(model_menu(parameter, label, default, options) | {"clears": _CLEARED})
 
 
 def model_menu(parameter: str, label: str, default: str, options: Sequence[Option]) -> Menu:
@@ -57,9 +55,7 @@ def open_model(name: str) -> Model:
     if awaits_load(name):
         offer_load(name)
         raise show.Waiting
-    if is_served(name):
-        require_connecting(name)
-    elif name not in MODELS and not is_hosted():
+    if is_served(name) or (name not in MODELS and not is_hosted()):
         require_click(MODEL, name, None)
     elif needs_download(name):
         require_click(MODEL, name, MODELS[name].download_bytes if name in MODELS else 0)
@@ -76,17 +72,11 @@ def awaits_load(name: str) -> bool:
 
 def offer_load(name: str) -> None:
     """Draw the Load button of a model that `awaits_load`. The page runs again after loading."""
-    clears, files = (*POSITIONS, *_OF_ONE_MODEL), browser.description_of(name)["download"]
-    mount(
-        name,
-        {
-            "type": "model_loader",
-            "name": name,
-            "fallback": DEFAULT_MODEL,
-            "clears": clears,
-            "download": files,
-        },
+    files = browser.description_of(name)["download"]
+    loader = ModelLoader(
+        type="model_loader", name=name, fallback=DEFAULT_MODEL, clears=_CLEARED, download=files
     )
+    mount(name, loader)
 
 
 def is_recorded_only(name: str) -> bool:
@@ -98,7 +88,7 @@ def offer_micro(reason: str) -> None:
     """Say why the chosen model cannot answer, and offer the one that always can."""
     show.note(reason)
     with controls("use-micro") as row:
-        changes = {**dict.fromkeys((*POSITIONS, *_OF_ONE_MODEL)), "model": DEFAULT_MODEL}
+        changes = {**dict.fromkeys(_CLEARED), "model": DEFAULT_MODEL}
         row.button(f"Use {DEFAULT_MODEL}", changes, primary=True)
 
 

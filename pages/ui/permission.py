@@ -3,18 +3,20 @@
 import sys
 
 from engine.errors import NeedsFullApp, TokenglassError
-from engine.settings import is_hosted
+from engine.models.catalogue import is_served
 
 from . import show
-from .access import MODEL, is_allowed, listed
+from .access import MODEL, TOKENIZER, is_allowed, listed
 from .controls import controls
 from .view import current_view
+
+_NOUNS = {MODEL: "model", TOKENIZER: "tokeniser"}
 
 
 def check_allowed(kind: str, name: str) -> None:
     """Refuse a tokeniser or a model that this host does not offer."""
     if not is_allowed(kind, name):
-        noun = "model" if kind == MODEL else "tokeniser"
+        noun = _NOUNS[kind]
         if sys.platform == "emscripten":
             raise NeedsFullApp(f"The {noun} {name[:80]!r}")
         raise TokenglassError(
@@ -23,16 +25,21 @@ def check_allowed(kind: str, name: str) -> None:
 
 
 def require_click(kind: str, name: str, download_bytes: int | None, suggestion: str = "") -> None:
-    """Go on only if the visitor has chosen `name`. `download_bytes` is None for an unnamed one."""
+    """Go on only if the visitor has chosen `name`, and otherwise draw a button that chooses it.
+
+    `download_bytes` is None for a name that is not in the catalogue, such as a path or a server.
+    """
     view = current_view()
     view.trust.append(name[:200])
     if kind + name in view.params.get("_load", ()):
         return
-    if download_bytes is None and not is_hosted():
-        noun = "model" if kind == MODEL else "tokeniser"
+    if kind == MODEL and is_served(name):
+        show.note(f"The model is {name[:200]!r}. Nothing is sent to that server until you connect.")
+        label = "Connect"
+    elif download_bytes is None:
         show.problem(
-            f"There is no built-in {noun} called {name[:200]!r}.{suggestion} Choose one from the "
-            "menu, or load this as a Hub id or a path if you trust the link."
+            f"There is no built-in {_NOUNS[kind]} called {name[:200]!r}.{suggestion} Choose one "
+            "from the menu, or load this as a Hub id or a path if you trust the link."
         )
         label = "Load it"
     else:
@@ -41,16 +48,4 @@ def require_click(kind: str, name: str, download_bytes: int | None, suggestion: 
         label = f"Download {name}"
     with controls(f"load-{view.next_key('load')}") as row:
         row.button(label, {"_load": kind + name}, primary=True, grants=True)
-    raise show.Waiting
-
-
-def require_connecting(name: str) -> None:
-    """Go on only if the visitor has chosen this served model, to which their text will be sent."""
-    view = current_view()
-    view.trust.append(name[:200])
-    if MODEL + name in view.params.get("_load", ()):
-        return
-    show.note(f"The model is {name[:200]!r}. Nothing is sent to that server until you connect.")
-    with controls(f"load-{view.next_key('load')}") as row:
-        row.button("Connect", {"_load": MODEL + name}, primary=True, grants=True)
     raise show.Waiting

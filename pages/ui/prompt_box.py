@@ -17,8 +17,7 @@ from .view import current_view
 
 
 def is_chat() -> bool:
-    switched = current_view().params.get("chat")
-    return switched[-1] == "1" if switched else has_chat()
+    return current_view().raw("chat", "1" if has_chat() else "0") == "1"
 
 
 @contextmanager
@@ -53,7 +52,7 @@ def typed_prompt(
         return open_prompt(model, edited_chat(), start=start, transcript=True)
     text, start = box_text(), start_switch(row, model, start_parameter)
     special = special_switch(row, model, text, other_text)
-    return open_prompt(model, current_view().as_typed("text", text), start=start, special=special)
+    return open_prompt(model, current_view().raw("text", text), start=start, special=special)
 
 
 def with_other_text(model: Model, typed: TypedPrompt, text: str) -> TypedPrompt:

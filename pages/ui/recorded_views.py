@@ -47,18 +47,15 @@ def record_name(page: str) -> str:
 def inputs_of(**defaults: str) -> Inputs:
     """Read the named parameters without checking them."""
     view = current_view()
-    values = {name: view.params.get(name, [default])[-1] for name, default in defaults.items()}
+    values = {name: view.raw(name, default) for name, default in defaults.items()}
     found = {name: value for name, value in values.items() if value != defaults[name] or value}
     return found | dict.fromkeys(view.too_long, "too long")
 
 
 def switches(*names: str) -> Inputs:
     """Read switches that are off by default for the real model, and give those that are not."""
-    return {
-        name: value
-        for name, value in inputs_of(**dict.fromkeys(names, "0")).items()
-        if value != "0"
-    }
+    values = inputs_of(**dict.fromkeys(names, "0"))
+    return {name: value for name, value in values.items() if value != "0"}
 
 
 def is_recording() -> bool:
@@ -76,7 +73,7 @@ def best_model(inputs: Inputs) -> str:
 
 
 def is_replayed(name: str, inputs: Inputs, *, embeddings_suffice: bool = False) -> bool:
-    """Tell whether a record stands in for this model. Embeddings that are here open at once."""
+    """Tell whether a record is shown for this model. Embeddings that are here open at once."""
     if name != REAL_MODEL or browser.is_started(name) or is_recording():
         return False
     can_run = is_allowed(MODEL, name) and not awaits_load(name)

@@ -1,7 +1,8 @@
 """A visitor's latest slow results, so that a click elsewhere on the page does not repeat them."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any, TypeVar
 
 from engine.progress import Progress
@@ -12,19 +13,25 @@ from .view import current_view
 T = TypeVar("T")
 
 
-class Results(dict[str, tuple[Hashable, Any]]):
+class Results(dict[str, tuple[object, Any]]):
     """Maps a name to a result and its inputs. Unlike a plain dict, it takes weak references."""
 
 
-def remembered(name: str, inputs: Hashable, compute: Callable[[Progress], T], *, heavy: bool) -> T:
+def remembered(name: str, inputs: object, compute: Callable[[Progress], T], *, heavy: bool) -> T:
     """Return the result cached under `name`, and compute it again only if its inputs change."""
     return remembered_from(job(heavy, name, inputs), name, inputs, compute)
+
+
+def remembered_call(name: str, call: partial[T], *, heavy: bool) -> T:
+    """Do as `remembered`, for a call that takes `progress` and depends only on its arguments."""
+    inputs = call.func, call.args, call.keywords
+    return remembered(name, inputs, lambda progress: call(progress=progress), heavy=heavy)
 
 
 def remembered_from(
     turn: AbstractContextManager[Progress],
     name: str,
-    inputs: Hashable,
+    inputs: object,
     compute: Callable[[Progress], T],
 ) -> T:
     """Do as `remembered`, inside a job that is entered only if there is work to do."""

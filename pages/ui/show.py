@@ -82,17 +82,13 @@ def page_link(label: str, page: str, params: Mapping[str, str]) -> None:
     mount(label, {"type": "page_link", "label": label, "page": page, "params": params})
 
 
-def so_far() -> None:
-    """Show what has been drawn, before work that takes a moment."""
-    current_view().drawing.send()
-
-
 def _preview(key: str, draw: Callable[[], Picture]) -> None:
     """Draw the quick part of the `picture` that follows, on the static site alone."""
     if sys.platform == "emscripten":
+        drawing = current_view().drawing
         picture(key, draw())
-        so_far()
-        current_view().drawing.open_containers[-1].children.pop()
+        drawing.send()
+        drawing.open_containers[-1].children.pop()
 
 
 def heading(words: str) -> None:
@@ -174,13 +170,5 @@ def _offer_retry() -> None:
     """Add a button that runs the page again, for a server that may be up by now."""
     view = current_view()
     changes = {"_retry": None if view.get("_retry") else "1"}
-    button = Button(
-        type="button",
-        name="",
-        label="Try again",
-        changes=changes,
-        primary=False,
-        grants=False,
-        preset=False,
-    )
+    button = Button(type="button", name="", label="Try again", changes=changes)
     mount(f"retry-{view.next_key('retry')}", {"type": "controls", "controls": [button]})

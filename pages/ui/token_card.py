@@ -25,7 +25,7 @@ def selected_card(tokenizer: Tokenizer, model: Embeddings | None) -> None:
         with controls("card") as row:
             row.button("Close the card", {"token": None})
         # Some names, such as gpt2, are those of a tokeniser and of its model.
-        mapped = view.params.get("model", [DEFAULT_MODEL])[-1] if model else tokenizer.name
+        mapped = view.raw("model", DEFAULT_MODEL) if model else tokenizer.name
         if (model or mapped in MODELS) and view.page != _MAP_PAGE:
             params = {"model": mapped, "token": view.get("token")}
             show.page_link("Find it on the map of embeddings", _MAP_PAGE, params)

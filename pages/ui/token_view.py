@@ -1,5 +1,7 @@
 """The coloured view of the main box's text."""
 
+from functools import partial
+
 from engine import limits
 from engine.pictures import parts
 from engine.tokenizers.base import Tokenizer
@@ -13,7 +15,7 @@ from .browser_tables import table_name
 from .controls import opened_text
 from .jobs import is_long
 from .props import TokenizedText, TokenView
-from .remembered import remembered
+from .remembered import remembered_call
 from .tokenizer_picker import UPLOADED
 from .trained_tokenizer import TRAINED
 from .view import current_view
@@ -39,14 +41,10 @@ def token_view(tokenizer: Tokenizer, *, special: bool = False) -> None:
         if not props["python_notes"]:
             return
     text = opened_text(special=special)
-    report = remembered(
-        "tokens",
-        (tokenizer, text.content, special, *text.notes),
-        lambda progress: reports.tokens(
-            tokenizer, text, count_only=True, examined=limits.DRAWN_CHARACTERS, progress=progress
-        ),
-        heavy=is_long(text.content),
+    count = partial(
+        reports.tokens, tokenizer, text, count_only=True, examined=limits.DRAWN_CHARACTERS
     )
+    report = remembered_call("tokens", count, heavy=is_long(text.content))
     if not view.text_in_browser:
         mount("main", props | {"cut": _drawn(report.result)})
     with show.section("token-notes"):
@@ -71,6 +69,6 @@ def _drawn(cut: Tokenized) -> TokenizedText:
 
 def _is_named(tokenizer: Tokenizer) -> bool:
     """Tell whether the browser can fetch this tokeniser by name, as it cannot a visitor's own."""
-    chosen = current_view().params.get("tokenizer", [tokenizer.name])[-1]
+    chosen = current_view().raw("tokenizer", tokenizer.name)
     is_own = chosen in (UPLOADED, TRAINED) or chosen != tokenizer.name
     return not is_own and load_tokenizer(chosen) is tokenizer

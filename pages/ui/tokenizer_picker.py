@@ -27,8 +27,8 @@ _PARAMETERS = ("tokenizer", "decoder")
 
 def tokenizer_picker(row: Options, default: str = DEFAULT_TOKENIZER) -> str:
     """Add the menu to a row, and return the chosen name for `open_tokenizer`."""
-    row.add(tokenizer_menu("tokenizer", "Tokeniser") | {"default": default, "clears": POSITIONS})
-    return row.view.get("tokenizer", default)
+    menu = tokenizer_menu("tokenizer", "Tokeniser")
+    return row.menu(menu | {"default": default, "clears": POSITIONS})
 
 
 def special_toggle(row: Options, clears: Sequence[str] = ()) -> bool:

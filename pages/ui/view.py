@@ -77,11 +77,12 @@ class View:
         self.check_length(name)
         return [replace_lone_surrogates(value) for value in self.params.get(name) or defaults]
 
-    def as_typed(self, name: str, default: str = "") -> str:
-        """Give a value with any broken Unicode left in, so that `open_text` can note it."""
-        # Callers pass the value that they have read, which must not be recorded as the default.
-        repaired = self.get(name, "" if self.params.get(name) else default)
-        return (self.params.get(name) or [repaired])[-1]
+    def raw(self, name: str, default: str = "") -> str:
+        """Return a value as it was sent, without checking it or recording its default.
+
+        Any broken Unicode is left in, so that `open_text` can note it.
+        """
+        return (self.params.get(name) or [default])[-1]
 
     def check_length(self, name: str) -> None:
         values = self.params.get(name, ())

@@ -78,11 +78,11 @@ class Button(TypedDict):
     name: Literal[""]
     label: str
     changes: Changes
-    primary: bool
+    primary: NotRequired[bool]
     # Whether it allows a download that the page waits for, which the `figure` command looks for.
-    grants: bool
+    grants: NotRequired[bool]
     # Whether it looks like the presets under a text box.
-    preset: bool
+    preset: NotRequired[bool]
 
 
 class OptionsButton(TypedDict):
