@@ -1,13 +1,15 @@
+from collections.abc import Sequence
 from functools import partial
+from itertools import combinations
 
 from engine import limits
+from engine.tokenizers.base import Tokenizer
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
 from engine.topics.compare import reports
-from pages.sections.compare_vocabularies import show_vocabularies
 from pages.ui import layout, show
-from pages.ui.controls import more_options, opened_text, text_box
+from pages.ui.controls import controls, more_options, opened_text, text_box
 from pages.ui.jobs import is_long
-from pages.ui.remembered import remembered_call
+from pages.ui.remembered import remembered, remembered_call
 from pages.ui.tokenizer_picker import nth_tokenizer_picker, open_tokenizer
 
 EXAMPLE = "The unflappable flamingo ate 1,234 shrimps."
@@ -17,6 +19,29 @@ PRESETS = {
     "Code": "if ready:\n        send_message(userId)",
     "Other scripts": "Hello, привет, 你好, مرحبا بالعالم 🦩",
 }
+
+
+def show_vocabularies(tokenizers: Sequence[Tokenizer]) -> None:
+    if len(tokenizers) < 2:
+        show.note("Add a second tokeniser above, such as one that you made on Train BPE.")
+        return
+    numbered = combinations(enumerate(tokenizers, start=1), 2)
+    pairs = {f"{first}-{second}": (a, b) for (first, a), (second, b) in numbered}
+    chosen = next(iter(pairs))
+    if len(pairs) > 1:
+        with controls("pair") as row:
+            labels = {key: f"{a.name} and {b.name}" for key, (a, b) in pairs.items()}
+            chosen = row.choice("pair", "Pair", labels)
+    a, b = pairs[chosen]
+    # Only the picture is held, since the report has a row for every token.
+    picture = remembered(
+        "vocabularies",
+        (a, b),
+        lambda progress: reports.vocab(a, b, progress=progress).picture,
+        heavy=a.size + b.size >= limits.HEAVY_FROM_CHARACTERS,
+    )
+    show.picture("vocabularies", picture)
+
 
 with text_box(EXAMPLE, PRESETS) as row:
     names = [name for name in row.view.get_all("tokenizer", [DEFAULT_TOKENIZER]) if name]

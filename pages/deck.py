@@ -12,7 +12,6 @@ from engine.errors import TokenglassError
 from engine.files.text import decode_file
 from pages.menu import PAGES
 from pages.ui import show
-from pages.ui.bridge import mount
 from pages.ui.jobs import heavy_job
 from pages.ui.props import DeckEditor, OpenedDeck, Slide
 from pages.ui.qr_code import qr_code
@@ -73,4 +72,4 @@ props: DeckEditor = {
     "qr": qr_code(view.get("_deck_qr")),
     "noPowerPoint": NO_POWERPOINT if sys.platform == "emscripten" else "",
 }
-mount("deck", props)
+show.widget("deck", props)

@@ -1,6 +1,24 @@
 """The pages, in the order of the menu. Each has a script in this folder."""
 
-from .ui.page import Page
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.settings import ROOT
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str
+    name: str
+    question: str
+    # The parameters that it shares with other pages. It keeps the rest to itself.
+    carries: Sequence[str] = ("text", "tokenizer")
+
+    @property
+    def script(self) -> Path:
+        return ROOT / "pages" / f"{self.name.lower().replace(' ', '_')}.py"
+
 
 _TEXT_AND_MODEL = ("text", "model")
 _PROMPT_AND_MODEL = (*_TEXT_AND_MODEL, "messages", "chat")
@@ -27,12 +45,7 @@ MENU = {
     ],
     "Tools": [
         Page("compare", "Compare", "How do tokenisers differ on this text?", carries=("text",)),
-        Page(
-            "train-bpe",
-            "Train BPE",
-            "Where do tokens come from?",
-            carries=("tokenizer",),
-        ),
+        Page("train-bpe", "Train BPE", "Where do tokens come from?", carries=("tokenizer",)),
         Page("cost", "Cost", "What does this text cost?"),
         Page("prompt-check", "Prompt check", "Is there a trap in this prompt?", _PROMPT_AND_MODEL),
         Page("deck", "Deck", "Which views make your talk?", carries=()),

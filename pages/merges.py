@@ -4,7 +4,6 @@ from engine.topics.merges import reports
 from engine.topics.merges.excerpt import Excerpt
 from engine.topics.merges.merge_pictures import animation
 from pages.ui import layout, show
-from pages.ui.bridge import mount
 from pages.ui.controls import controls, more_options, opened_text, text_box
 from pages.ui.tokenizer_picker import open_tokenizer, special_toggle, tokenizer_picker
 
@@ -30,7 +29,7 @@ def show_cut(tokenizer: Tokenizer, text: Text) -> None:
             "tokeniser."
         )
         return
-    mount("main", animation(tokenizer, report.result, Excerpt.start_of(text.content)))
+    show.widget("main", animation(tokenizer, report.result, Excerpt.start_of(text.content)))
     show.notes(report.notes)
     show.why(
         "Byte-pair encoding learned a list of merges from its training text, commonest pair first, "

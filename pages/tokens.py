@@ -2,7 +2,6 @@ from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
 from pages.sections.tokens_inspection import inspection_views
 from pages.sections.tokens_start import start_here
 from pages.ui import show
-from pages.ui.bridge import mount
 from pages.ui.controls import more_options, text_box
 from pages.ui.token_view import token_view
 from pages.ui.tokenizer_picker import open_tokenizer, special_toggle, tokenizer_picker
@@ -26,7 +25,7 @@ with more_options("special") as row:
 
 tokenizer = open_tokenizer(name)
 with current_view().answer_slot:
-    mount("tokens", {"type": "live_answer"})
+    show.widget("tokens", {"type": "live_answer"})
 token_view(tokenizer, special=special)
 
 if current_view().get("token"):

@@ -1,13 +1,18 @@
+from dataclasses import replace
+
 from engine.models.base import Model
 from engine.models.catalogue import DEFAULT_MODEL, MODELS, REAL_MODEL, is_served
+from engine.models.loading import load_model
+from engine.models.typed_prompt import TypedPrompt
+from engine.progress import Progress
 from engine.topics.trailing_space import reports
-from pages.sections import trailing_space
+from engine.topics.trailing_space.findings import space_reason
 from pages.ui import layout, recorded_views, show
 from pages.ui.access import MODEL, is_allowed
 from pages.ui.controls import Changes, controls, more_options
 from pages.ui.jobs import model_job
 from pages.ui.messages_editor import PREFILLED
-from pages.ui.model_picker import is_recorded_only, model_picker, open_model
+from pages.ui.model_picker import introduction, is_recorded_only, model_picker, open_model
 from pages.ui.prompt_box import (
     is_chat,
     offer_chat_model,
@@ -37,6 +42,34 @@ PRESETS: dict[str, str | Changes] = {
     "Space or newline": {"text": f"{EXAMPLE} ", "other": f"{EXAMPLE}\n", "view": "prompts"},
     "A prefill": {"chat": "1", "messages": PREFILLED, "view": "space"},
 }
+
+
+def show_one_space(model: Model, typed: TypedPrompt, *, for_slide: bool) -> None:
+    report = reports.trailing_space(model, typed)
+    show.report(replace(report, details=()), "slide" if for_slide else "distributions")
+    show.why(f"{space_reason(report.result)} {introduction(model)}")
+    show.heading("Can the space be undone?")
+    show.report(report, "healed", leads=False)
+
+
+def show_cut_word(model: Model, typed: TypedPrompt, progress: Progress) -> None:
+    show.report(reports.cut_word(model, typed, progress=progress))
+    show.why(
+        "A model learns only the tokens that whole words are cut into, and part of a word may be "
+        "cut in other places. Healing reads the prompt as text, by adding up every way in which "
+        f"its end could be cut. {introduction(model)}"
+    )
+
+
+def show_training_text(model: Model | None) -> None:
+    """Offer the counts from the model's training, or from micro's if its own are not known."""
+    if not layout.experiment("training", "What came after a lone space in the training text?"):
+        return
+    if not (model and model.statistics):
+        model = load_model()
+        show.say(f"This model's counts are not known, so these are of {model.name}, a tiny one.")
+    show.report(reports.lone_space(model), leads=False)
+
 
 if is_served(current_view().get("model")):
     # Healing a cut word takes whole distributions, which most servers do not give.
@@ -85,9 +118,9 @@ def run() -> Model:
             other = with_other_text(model, typed, current_view().raw("other", other_text))
             show.report(reports.two_prompts(model, (typed, other)))
         elif view == "cut":
-            trailing_space.cut_word(model, typed, progress)
+            show_cut_word(model, typed, progress)
         else:
-            trailing_space.one_space(model, typed, for_slide=view == "slide")
+            show_one_space(model, typed, for_slide=view == "slide")
     return model
 
 
@@ -96,7 +129,7 @@ model = recorded_views.section(name, inputs, run, may_fall_back=True)
 with show.guarded():
     offer_chat_model(name, model)
     if view != "cut":
-        trailing_space.training_text(model)
+        show_training_text(model)
     trials = reports.cut_word_trials if view == "cut" else reports.space_trials
     # For a model with neither a run nor examples here, these averages are all that there is.
     alone = is_recorded_only(name) and name != REAL_MODEL

@@ -8,7 +8,6 @@ from engine.topics.train_bpe.saving import write_trained
 from engine.topics.train_bpe.steps import Learning
 from pages.sections.train_bpe_choices import ask_for_corpus, credit_example, draw_choices
 from pages.ui import layout, show
-from pages.ui.bridge import mount
 from pages.ui.props import Learned
 from pages.ui.remembered import remembered
 from pages.ui.trained_tokenizer import cache_trained, trained_fingerprint
@@ -53,7 +52,7 @@ def show_stored(learning: Learning | None) -> None:
             "label": f"{amount} from {source}",
             "content": content,
         }
-    mount("trained", {"type": "trained", "learned": learned})
+    show.widget("trained", {"type": "trained", "learned": learned})
 
 
 choices = draw_choices()

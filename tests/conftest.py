@@ -12,8 +12,8 @@ from engine.models.loading import load_embeddings, load_model
 from engine.settings import LOCAL_VARIABLE, ROOT
 from engine.tokenizers import loading
 from engine.tokenizers.catalogue import TOKENIZERS
-from pages.hosts.in_process import InProcessHost
 from tests.samples import KINDS, tiny
+from tests.visitor import Visitor
 
 SHARED = ROOT.parent / "shared"
 
@@ -64,10 +64,10 @@ def pytest_collection_finish():
 def run_page(monkeypatch, caplog):
     """run_page("merges", text="hi") runs that page in this process, for one visitor on a laptop.
 
-    It gives the `Shown` of pages/hosts/in_process.py. A page that crashes fails the test.
+    It gives the `VisitedPage` of tests/visitor.py. A page that crashes fails the test.
     """
     monkeypatch.setenv(LOCAL_VARIABLE, "1")
-    host = InProcessHost()
+    host = Visitor()
     yield lambda path="", **params: host.open(
         path, {name: v if isinstance(v, list | tuple) else str(v) for name, v in params.items()}
     )

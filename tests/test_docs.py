@@ -14,8 +14,7 @@ from nbclient import NotebookClient
 import tokenglass
 from engine.cli.main import tokenglass as command_line
 from engine.settings import ROOT
-from pages.menu import PAGES
-from pages.ui.page import Page
+from pages.menu import PAGES, Page
 
 DOCS = ROOT / "docs"
 MANUAL = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(DOCS.glob("*.md"))]

@@ -73,7 +73,7 @@ def test_installed_everything_is_imported_under_one_name(site, as_a_user):
     program = (
         "import tokenglass; assert tokenglass.predict('hi').title\n"
         "from tokenglass.pages.hosts.in_process import InProcessHost\n"
-        "assert InProcessHost().open('numbers', {'text': '12345'}).pictures"
+        "assert InProcessHost().open('numbers', {'text': '12345'}).widgets('picture')"
     )
     subprocess.run([sys.executable, "-c", program], check=True, **as_a_user)
     subprocess.run([sys.executable, "-m", "tokenglass", "tokens", "hi"], check=True, **as_a_user)

@@ -1,23 +1,18 @@
-"""Runs any page with no browser and no server: for tests, and for a site's first views."""
+"""Runs any page with no browser and no server: for a site's first views, records and tests."""
 
-import base64
 import json
-import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from engine.pictures.parts import plain
-from engine.progress import Progress
 from engine.settings import serves_locally, serving_visitor
 
 from ..menu import PAGES
-from ..ui.host import Queue, Request
+from ..ui.host import Host, Request
+from ..ui.props.controls import Changes as Changes
 from ..ui.shell import run_page
 from ..ui.view import View
-
-Changes = Mapping[str, str | Sequence[str] | None]
 
 
 def as_params(changes: Changes) -> dict[str, list[str]]:
@@ -28,13 +23,12 @@ def as_params(changes: Changes) -> dict[str, list[str]]:
     }
 
 
-class InProcessHost:
-    """Plays one visitor, whose session and uploads last from one page to the next."""
+class InProcessHost(Host):
+    """Plays one visitor, whose session lasts from one page to the next."""
 
     def __init__(self) -> None:
         self.session: dict[str, Any] = {}
         self.message = ""
-        self._files: dict[str, bytes] = {}
 
     def open(self, path: str, changes: Changes | None = None) -> "Shown":
         return self.run(path, as_params(changes or {}))
@@ -45,28 +39,8 @@ class InProcessHost:
             view = run_page(self, PAGES[path], request)
         return Shown(self, view, self.message)
 
-    def keep(self, name: str, data: bytes) -> str:
-        """Store a file, and return the value that stands for it in the view."""
-        file_id = secrets.token_hex(16)
-        self._files[file_id] = data
-        return f"{file_id}/{name}"
-
     def send(self, message: str) -> None:
         self.message = message
-
-    def report(self, fraction: float, label: str) -> None:
-        """Ignore progress, since nobody is watching."""
-
-    def stop_if_outdated(self) -> None:
-        """Do nothing, since the view cannot change during a run."""
-
-    def uploaded(self, file_id: str) -> bytes | None:
-        return self._files.get(file_id)
-
-    def turn(
-        self, queue: Queue, progress: Progress, seconds: float
-    ) -> AbstractContextManager[Progress]:
-        return nullcontext(progress)
 
 
 @dataclass(frozen=True)
@@ -84,20 +58,8 @@ class Shown:
         return {widget.key: json.loads(widget.json) for widget in found if widget.kind == kind}
 
     @property
-    def pictures(self) -> dict[str, Any]:
-        return self.widgets("picture")
-
-    @property
-    def answer(self) -> str:
-        return " ".join(self.sentences("answer"))
-
-    @property
     def problems(self) -> list[str]:
         return self.sentences("problem")
-
-    @property
-    def notes(self) -> list[str]:
-        return self.sentences("note")
 
     def sentences(self, style: str | None = None) -> list[str]:
         """Return the sentences that stand outside pictures, as plain text."""
@@ -135,20 +97,6 @@ class Shown:
     def change(self, changes: Changes) -> "Shown":
         return self.host.open(self.view.page, {**self.view.params, **changes})
 
-    def press(self, label: str) -> "Shown":
-        """Press a button, a preset, a tab, or the heading of a folded experiment."""
-        actions = self.presets
-        for fold in self.widgets("fold").values():
-            actions[fold["title"]] = {fold["name"]: "1"}
-        for control in self.controls():
-            if control["type"] == "button":
-                actions[control["label"]] = control["changes"]
-            elif control["type"] == "tabs":
-                cleared = dict.fromkeys(control["clears"])
-                for value, words in control["options"]:
-                    actions[words] = {**cleared, control["name"]: value}
-        return self.change(actions[label])
-
     @property
     def edits(self) -> list[dict[str, Any]]:
         """List the buttons that change the text, such as Prompt check's fixes."""
@@ -159,15 +107,3 @@ class Shown:
         for keep, drop, add in edit["steps"]:
             result, rest = result + rest[:keep] + add, rest[keep + drop :]
         return self.change({edit["name"]: result + rest})
-
-    def upload(self, name: str, data: bytes, *, box: str | None = None) -> "Shown":
-        """Upload a file into the box with this key, or else into the first."""
-        boxes = self.widgets("upload")
-        props = boxes[box or next(iter(boxes))]
-        earlier = self.view.params.get(props["name"], []) if props["most_files"] > 1 else []
-        return self.change({props["name"]: [*earlier, self.host.keep(name, data)]})
-
-    def download(self, label: str) -> bytes:
-        keys = {props["label"]: key for key, props in self.widgets("download").items()}
-        pressed = self.change({"_download": f"{keys[label]}/1"})
-        return base64.b64decode(pressed.widgets("download")[keys[label]]["content"])

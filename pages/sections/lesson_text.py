@@ -9,7 +9,7 @@ from engine.lesson.files import CLASS_ANSWERS, GLOSSARY, QUIZ, Lesson
 from engine.lesson.prose import to_html
 from engine.tokenizers.loading import load_tokenizer
 
-from ..ui.bridge import mount
+from ..ui import show
 from ..ui.props.lesson import Block, Choice, Choices, Stop
 
 _OWN_STOPS = {QUIZ: "Quiz", GLOSSARY: "Glossary", CLASS_ANSWERS: "The class's answers"}
@@ -37,7 +37,7 @@ class Blocks:
 
     def show(self, key: str, *screens: Sequence[Block]) -> None:
         """Present shows one screen at a time."""
-        mount(key, {"type": "lesson", "stop": self.stop, "screens": screens})
+        show.widget(key, {"type": "lesson", "stop": self.stop, "screens": screens})
 
     def show_stops(self) -> None:
         steps = enumerate(self.lesson.steps, 1)
@@ -46,7 +46,7 @@ class Blocks:
         ]
         taken = {step.link for step in self.lesson.steps}
         stops += [{"label": name, "stop": s} for s, name in _OWN_STOPS.items() if s not in taken]
-        mount("stops", {"type": "lesson", "stop": self.stop, "stops": stops, "screens": []})
+        show.widget("stops", {"type": "lesson", "stop": self.stop, "stops": stops, "screens": []})
 
     def prose(self, markdown: str, *, aside: bool = False) -> Block:
         return {"type": "prose", "html": self._html(markdown), "aside": aside}

@@ -2,7 +2,7 @@
 
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
 
-from ..ui.bridge import mount
+from ..ui import show
 from ..ui.props import Effect
 
 _EFFECTS: list[Effect] = [
@@ -39,4 +39,6 @@ _EFFECTS: list[Effect] = [
 
 def start_here() -> None:
     """Show the opening examples. The browser cuts them itself, so the first paint is no slower."""
-    mount("effects", {"type": "start_here", "tokenizer": DEFAULT_TOKENIZER, "effects": _EFFECTS})
+    show.widget(
+        "effects", {"type": "start_here", "tokenizer": DEFAULT_TOKENIZER, "effects": _EFFECTS}
+    )

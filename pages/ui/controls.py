@@ -7,7 +7,6 @@ from engine.errors import TokenglassError
 from engine.questions.texts import Text, open_text
 
 from . import show
-from .bridge import mount
 from .props import Controls, Editor
 from .props.controls import Button, Control, Menu, Several, Slider, Tabs, TextField, Toggle
 from .props.controls import Changes as Changes
@@ -257,7 +256,7 @@ def _row(key: str, props: Controls | Editor) -> Iterator[Options]:
     finally:
         # Drawn whatever happens, so that the bad value can be changed and the text stays.
         props["controls"] = row.specs
-        mount(key, props)
+        show.widget(key, props)
         if any(spec["type"] == "options" for spec in row.specs):
             drawing = row.view.drawing
             with drawing.root:  # across the page, even if this row is only part of a line

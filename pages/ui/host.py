@@ -1,7 +1,7 @@
-"""All that a page needs from whatever runs it. Each package in pages/hosts/ implements this."""
+"""All that a page needs from whatever runs it. Each host in pages/hosts/ extends `Host`."""
 
-from contextlib import AbstractContextManager
-from typing import Any, Literal, Protocol, TypedDict
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, Literal, TypedDict
 
 from engine.progress import Progress
 
@@ -22,15 +22,15 @@ class Request(TypedDict):
     held: list[str]
 
 
-class Host(Protocol):
-    """Serves one run of one page, for one visitor."""
+class Host:
+    """Serves one visitor. By default it shows no progress, holds no files and waits for nobody."""
 
-    @property
-    def session(self) -> dict[str, Any]:
-        """Return the values that last from run to run, for this visitor alone."""
+    # The values that last from run to run, for this visitor alone.
+    session: dict[str, Any]
 
     def send(self, message: str) -> None:
         """Pass the page so far to `drawPage`, in assets/web/core/draw.js. Only the last matters."""
+        raise NotImplementedError
 
     def report(self, fraction: float, label: str) -> None:
         """Pass progress to `showProgress`, in assets/web/widgets/progress.js."""
@@ -43,8 +43,10 @@ class Host(Protocol):
 
     def uploaded(self, file_id: str) -> bytes | None:
         """Return an uploaded file, or None if the browser must send it again."""
+        return None
 
     def turn(
         self, queue: Queue, progress: Progress, seconds: float
     ) -> AbstractContextManager[Progress]:
         """Wait for other visitors' work, and let them go again after each `seconds`."""
+        return nullcontext(progress)

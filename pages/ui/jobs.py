@@ -15,7 +15,6 @@ from engine import limits
 from engine.progress import ByteStage, Progress, ignore_progress, reporting_waits
 
 from . import show
-from .bridge import mount
 from .controls import controls
 from .host import Queue
 from .view import current_view
@@ -81,7 +80,7 @@ def _in_turn(
 
     def show_bar() -> None:
         with place:
-            mount("progress", {"type": "progress", "stops": stops})
+            show.widget("progress", {"type": "progress", "stops": stops})
         view.drawing.send()
 
     def report(stage: str, done: int, total: int) -> None:

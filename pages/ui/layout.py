@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from .bridge import mount
+from . import show
 from .drawing import Container
+from .props import Fold
 from .view import current_view
 
 
@@ -28,9 +29,7 @@ def experiment(
     """
     view, name = current_view(), f"show_{key}"
     default = "1" if any(other in view.params for other in opened_by) else "0"
-    mount(
-        key, {"type": "fold", "name": name, "title": title, "default": default, "scrolls": scrolls}
-    )
+    show.widget(key, Fold(type="fold", name=name, title=title, default=default, scrolls=scrolls))
     if default == "0" and name not in view.params:
         return False  # a folded experiment need not lengthen the link
     return view.get(name, default) == "1"

@@ -11,7 +11,6 @@ from engine.tokenizers.chats.special_text import special_names
 
 from . import show
 from .access import MODEL, is_allowed, offered
-from .bridge import mount
 from .controls import Options, controls
 from .jobs import progress_bar
 from .permission import check_allowed, require_click
@@ -76,7 +75,7 @@ def offer_load(name: str) -> None:
     loader = ModelLoader(
         type="model_loader", name=name, fallback=DEFAULT_MODEL, clears=_CLEARED, download=files
     )
-    mount(name, loader)
+    show.widget(name, loader)
 
 
 def is_recorded_only(name: str) -> bool:

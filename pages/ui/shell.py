@@ -9,16 +9,13 @@ from engine.progress import reporting_waits
 from engine.settings import is_hosted
 from engine.tokenizers.text.long_text import reading_at_most
 
-from ..menu import page_after
-from . import layout
-from .bridge import mount
+from ..menu import Page, page_after
+from . import layout, show
 from .drawing import Drawing
 from .host import Host, Request
-from .page import Page
 from .props import Finished
 from .qr_code import qr_code
 from .remembered import forget_unused
-from .show import guarded
 from .view import POSITIONS, View, set_current_view
 
 _LIMITS = {
@@ -43,10 +40,10 @@ def run_page(host: Host, page: Page, request: Request) -> View:
     drawing = Drawing(host, header, request["held"])
     view = View(page.path, request["params"], request["tooLong"], host, drawing)
     set_current_view(view)
-    mount("toolbar", {"type": "toolbar", "qr": qr_code(view.params.get("_qr", [""])[0])})
+    show.widget("toolbar", {"type": "toolbar", "qr": qr_code(view.params.get("_qr", [""])[0])})
     if not page.path:
-        mount("welcome", {"type": "welcome"})
-    mount("title", {"type": "heading", "level": 1, "words": page.question})
+        show.widget("welcome", {"type": "welcome"})
+    show.widget("title", {"type": "heading", "level": 1, "words": page.question})
     view.answer_slot = layout.block("answer")
     if request["page"] != page.path:
         drawing.send()
@@ -54,14 +51,14 @@ def run_page(host: Host, page: Page, request: Request) -> View:
     if not request["held"]:
         drawing.send()  # a first visit may have slow imports ahead of it
     with (
-        guarded(),
+        show.guarded(),
         reporting_waits(lambda *_: host.stop_if_outdated()),
         reading_at_most(limits.UNBROKEN_CHARACTERS if is_hosted() else None),
     ):
         exec(_compiled(page), {"__name__": "__page__"})
     forget_unused()
     after = page_after(page)
-    mount(
+    show.widget(
         "next",
         {
             "type": "next_page",
@@ -82,7 +79,7 @@ def run_page(host: Host, page: Page, request: Request) -> View:
         "trust": view.trust,
         "missing_files": view.missing_files,
     }
-    mount("finished", finished)
+    show.widget("finished", finished)
     drawing.send(done=True)
     return view
 

@@ -1,6 +1,7 @@
 """Sentences, notes and pictures on a page. Only `why` and `explain` read Markdown."""
 
 import base64
+import json
 import logging
 import sys
 import traceback
@@ -16,15 +17,21 @@ from engine.pictures.picture import Picture
 from engine.questions.report import Report
 from engine.settings import is_hosted
 
-from . import layout
-from .bridge import mount
-from .props import Download
+from .drawing import Widget
+from .props import Download, Props
 from .props.controls import Button
 from .view import current_view
 
 
 class Waiting(Exception):
     """Ends a guarded block quietly: it has shown a button, and cannot go on without the click."""
+
+
+def widget(key: str, props: Props) -> None:
+    """Draw a widget of assets/web/widgets/. It keeps its DOM while its key and container stay."""
+    current_view().drawing.add_widget(
+        Widget(props["type"], key, json.dumps(props, allow_nan=False))
+    )
 
 
 def answer(*sentence: Inline) -> None:
@@ -59,7 +66,7 @@ def notes(found: Sequence[Note]) -> None:
 
 
 def content(*drawn: Part) -> None:
-    mount(current_view().next_key("content"), {"type": "content", "parts": drawn})
+    widget(current_view().next_key("content"), {"type": "content", "parts": drawn})
 
 
 def say(*sentence: Inline) -> None:
@@ -75,11 +82,11 @@ def problem(message: str) -> None:
 
 
 def picture(key: str, drawn: Picture) -> None:
-    mount(key, drawn)
+    current_view().drawing.add_widget(Widget("picture", key, drawn.json))
 
 
 def page_link(label: str, page: str, params: Mapping[str, str]) -> None:
-    mount(label, {"type": "page_link", "label": label, "page": page, "params": params})
+    widget(label, {"type": "page_link", "label": label, "page": page, "params": params})
 
 
 def _preview(key: str, draw: Callable[[], Picture]) -> None:
@@ -92,7 +99,7 @@ def _preview(key: str, draw: Callable[[], Picture]) -> None:
 
 
 def heading(words: str) -> None:
-    mount(current_view().next_key("heading"), {"type": "heading", "level": 2, "words": words})
+    widget(current_view().next_key("heading"), {"type": "heading", "level": 2, "words": words})
 
 
 def why(markdown: str) -> None:
@@ -101,12 +108,12 @@ def why(markdown: str) -> None:
     Here and in `explain`, the first use of each term of the glossary links to its definition.
     """
     html = explanation_html(markdown)
-    mount(current_view().next_key("why"), {"type": "prose", "title": "", "html": html})
+    widget(current_view().next_key("why"), {"type": "prose", "title": "", "html": html})
 
 
 def explain(title: str, markdown: str) -> None:
     """Draw a folded explanation from Markdown, which must never be a user's."""
-    mount(title, {"type": "prose", "title": title, "html": explanation_html(markdown)})
+    widget(title, {"type": "prose", "title": title, "html": explanation_html(markdown)})
 
 
 def download(
@@ -123,13 +130,13 @@ def download(
                 data.encode() if isinstance(data, str) else data
             ).decode()
     finally:
-        mount(file_name, props)
+        widget(file_name, props)
 
 
 @contextmanager
 def section(key: str) -> Iterator[None]:
     """Draw into a block of its own, where a failure does not stop the rest of the page."""
-    with layout.block(key), guarded():
+    with current_view().drawing.add_container("block", key), guarded():
         yield
 
 
@@ -171,4 +178,4 @@ def _offer_retry() -> None:
     view = current_view()
     changes = {"_retry": None if view.get("_retry") else "1"}
     button = Button(type="button", name="", label="Try again", changes=changes)
-    mount(f"retry-{view.next_key('retry')}", {"type": "controls", "controls": [button]})
+    widget(f"retry-{view.next_key('retry')}", {"type": "controls", "controls": [button]})

@@ -10,7 +10,6 @@ from engine.topics.tokens import reports
 from engine.topics.tokens.tokenized import Tokenized
 
 from . import show
-from .bridge import mount
 from .browser_tables import table_name
 from .controls import opened_text
 from .jobs import is_long
@@ -35,7 +34,7 @@ def token_view(tokenizer: Tokenizer, *, special: bool = False) -> None:
         "default": view.defaults["text"][0],
     }
     if _is_named(tokenizer) and tokenizer.runs_in_browser:
-        mount("main", props | {"table": table_name(tokenizer)})
+        show.widget("main", props | {"table": table_name(tokenizer)})
         view.text_in_browser = True
         view.check_length("text")
         if not props["python_notes"]:
@@ -46,7 +45,7 @@ def token_view(tokenizer: Tokenizer, *, special: bool = False) -> None:
     )
     report = remembered_call("tokens", count, heavy=is_long(text.content))
     if not view.text_in_browser:
-        mount("main", props | {"cut": _drawn(report.result)})
+        show.widget("main", props | {"cut": _drawn(report.result)})
     with show.section("token-notes"):
         show.notes(report.notes)
         if not view.text_in_browser and len(text.content) > limits.DRAWN_CHARACTERS:

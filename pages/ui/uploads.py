@@ -11,7 +11,6 @@ from engine.files.text import ENCODINGS
 from engine.settings import is_hosted
 
 from . import show
-from .bridge import mount
 from .controls import controls
 from .props import UploadBox
 from .view import current_view
@@ -51,7 +50,7 @@ def upload_box(
         "most_in_all": max(most_bytes, limits.UPLOADED_BYTES_IN_ALL),
         "start_only": start_only,
     }
-    mount(key, props)
+    show.widget(key, props)
     return files_in(key, most_bytes=most_bytes)
 
 

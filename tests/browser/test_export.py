@@ -20,9 +20,9 @@ import tokenglass
 from engine.pictures import parts
 from engine.pictures.picture import Frame, Picture
 from engine.pictures.standalone import html_file
-from pages.hosts.in_process import InProcessHost
 from tests.browser.conftest import Visit
 from tests.every_view import PATHS, link_of, views_of
+from tests.visitor import Visitor
 
 SVG = "{http://www.w3.org/2000/svg}"
 FIND_FAULTS = (Path(__file__).parent / "figure_faults.js").read_text("utf-8").rstrip(";\n")
@@ -104,7 +104,7 @@ def tab(server, spare_tabs):
 def test_every_picture_downloads_as_it_is_drawn(run_page, tab, path):
     faults, checked, sent = [], [], set()
     earlier_errors = len(tab.errors)
-    for shown in views_of(InProcessHost(), path):
+    for shown in views_of(Visitor(), path):
         if sent and {json.dumps(props) for props in shown.pictures.values()} <= sent:
             continue
         sent |= {json.dumps(props) for props in shown.pictures.values()}

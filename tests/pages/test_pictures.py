@@ -14,8 +14,8 @@ from engine.pictures import notebook, plots
 from engine.pictures.figures import figure
 from engine.pictures.parts import flattened, plain
 from engine.pictures.picture import Frame, Picture
-from pages.hosts.in_process import InProcessHost
 from tests.every_view import PATHS, link_of, views_of
+from tests.visitor import Visitor
 
 
 def picture_of(props):
@@ -95,12 +95,12 @@ def test_every_picture_agrees_with_its_data_and_its_link(run_page, monkeypatch, 
     # Or a model's last digits, and so the order of near ties, would depend on what it had cached.
     monkeypatch.setattr(PrefixCache, "longest", lambda self, ids: (0, None))
     faults, checked = [], set()
-    for shown in views_of(InProcessHost(), path):
+    for shown in views_of(Visitor(), path):
         widgets = [one for one in shown.view.drawing.root.widgets() if one.kind == "picture"]
         keys = Counter(widget.key for widget in widgets)
         faults += [f"{key}: links cannot tell {n} such apart" for key, n in keys.items() if n > 1]
         pictures = shown.pictures
-        if InProcessHost().open(path, link_of(shown)).pictures != pictures:
+        if Visitor().open(path, link_of(shown)).pictures != pictures:
             faults.append(f"the link {link_of(shown)} opens other pictures")
         for widget in set(widgets) - checked:
             picture = picture_of(pictures[widget.key])

@@ -8,10 +8,11 @@ from engine.files.recorded import open_recorded
 from engine.models import loading
 from engine.models.catalogue import REAL_MODEL
 from engine.settings import ALLOW_VARIABLE, LOCAL_VARIABLE
-from pages.hosts.in_process import InProcessHost, plain
+from pages.hosts.in_process import plain
 from pages.ui.recorded_views import record_name
 from scripts.record_examples import ON_EACH_EXAMPLE, examples, record
 from tests.browser.site.comparing import differences
+from tests.visitor import Visitor
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def hosted(run_page, monkeypatch):
 
 @pytest.mark.parametrize("path", ON_EACH_EXAMPLE)
 def test_every_example_is_shown_where_the_model_cannot_run(hosted, path):
-    pages = list(examples(path, InProcessHost()))
+    pages = list(examples(path, Visitor()))
     assert len(pages) > 3
     for page in pages:
         footer = next(iter(page.pictures.values()))["footer"]

@@ -10,13 +10,13 @@ from engine import limits
 from engine.settings import LOCAL_VARIABLE, serves_locally, serving_visitor
 from engine.tokenizers.catalogue import IN_THE_MENU, TOKENIZERS
 from engine.tokenizers.text import split_patterns
-from pages.hosts.in_process import InProcessHost
 from pages.ui import hosted_tokenizers
 from pages.ui.browser_tables import tokenizer_with_checksum
 from pages.ui.upload_store import UploadStore
 from tests.samples import tiny, tiny_json
 from tests.tokenizers import format_files
 from tests.tokenizers.format_files import FORMATS, write
+from tests.visitor import Visitor
 
 TEXT = "the low tapo, it's 12345.\n"
 
@@ -138,7 +138,7 @@ def clock(monkeypatch):
 
 
 def hosted_upload(kind):
-    page = InProcessHost().open("", {"tokenizer": "uploaded", "text": TEXT})
+    page = Visitor().open("", {"tokenizer": "uploaded", "text": TEXT})
     return page.upload("tokenizer.json", tiny_json(kind).encode())
 
 
@@ -168,12 +168,12 @@ def test_a_server_refuses_a_tokenizer_that_takes_too_much(limit, clock, monkeypa
 
 def test_a_servers_trial_names_a_pattern_that_it_does_not_know(clock, course, tmp_path):
     file = format_files.bpe_gguf(tmp_path / "new.gguf", course, "next-year")
-    page = InProcessHost().open("", {"tokenizer": "uploaded"}).upload(file.name, file.read_bytes())
+    page = Visitor().open("", {"tokenizer": "uploaded"}).upload(file.name, file.read_bytes())
     assert "a pattern called 'next-year'" in page.notes[0]
 
 
 def test_a_servers_trial_passes_on_its_question(clock):
-    page = InProcessHost().open("", {"tokenizer": "uploaded"})
+    page = Visitor().open("", {"tokenizer": "uploaded"})
     page = page.upload("a.tiktoken", format_files.ranks_file())
     assert "does not say by which pattern" in page.notes[0]
     assert "own" not in dict(control(page, "Split pattern")["options"])

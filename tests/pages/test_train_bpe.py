@@ -14,8 +14,8 @@ from engine.topics.train_bpe.learning import learn
 from engine.topics.train_bpe.saving import read_trained
 from engine.topics.train_bpe.textbook import EXAMPLES
 from pages.hosts.browser.default_views import preset_views
-from pages.hosts.in_process import InProcessHost
 from tests.samples import prose
+from tests.visitor import Visitor
 
 
 def use(page):
@@ -63,13 +63,13 @@ def test_a_server_that_has_forgotten_it_asks_the_browser_and_rebuilds_it_whole(r
     page = run_page("train-bpe", text=prose(200) + " नमस्ते" * 50, merges=60)
     chosen = use(page)
     original = trained(page.change(chosen))
-    asking = InProcessHost().open("merges", chosen)
+    asking = Visitor().open("merges", chosen)
     assert asking.view.missing_files == [chosen["_files-trained"].partition("/")[0]]
     page.host.session.clear()
     rebuilt = trained(page.host.open("merges", chosen))
     assert rebuilt is not original
     assert (rebuilt.to_json(), rebuilt.merge_counts) == (original.to_json(), original.merge_counts)
-    assert "no trained tokeniser" in InProcessHost().open("", {"tokenizer": "trained"}).problems[0]
+    assert "no trained tokeniser" in Visitor().open("", {"tokenizer": "trained"}).problems[0]
 
 
 VERSION_1 = {

@@ -7,8 +7,8 @@ import pytest
 
 from engine import limits
 from engine.tokenizers.chats.template_process import TemplateProcess
-from pages.hosts.in_process import InProcessHost
 from tests.samples import tiny_json
+from tests.visitor import Visitor
 
 LOOP = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
 CHAT = json.dumps([{"role": "user", "content": "the cat"}])
@@ -16,7 +16,7 @@ CHAT = json.dumps([{"role": "user", "content": "the cat"}])
 
 def with_upload(template, name="chat_template.jinja"):
     params = {"tokenizer": "uploaded", "view": "chat", "messages": CHAT}
-    page = InProcessHost().open("", params)
+    page = Visitor().open("", params)
     page = page.upload("tokenizer.json", tiny_json("byte-fallback").encode())
     content = template if name.endswith(".jinja") else json.dumps({"chat_template": template})
     return page.upload(name, content.encode())

@@ -2,17 +2,13 @@
 
 import json
 import time
-from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-from engine.progress import Progress
 from engine.settings import ROOT
 
+from ...ui.host import Host
 from .on_demand import PackMissing, watch
 from .shims import install_shims
-
-if TYPE_CHECKING:
-    from ...ui.host import Queue
 
 # Asking takes about a millisecond.
 _SECONDS_BETWEEN_CHECKS = 0.03
@@ -36,7 +32,7 @@ class _Outdated(BaseException):
     """Ends a run whose view has changed. It is no Exception, so no page takes it for a fault."""
 
 
-class WorkerHost:
+class WorkerHost(Host):
     """Serves the tab's one visitor, who waits for nobody."""
 
     def __init__(self, script: Script) -> None:
@@ -86,11 +82,6 @@ class WorkerHost:
         if (data := self._script.takeFile(file_id)) is not None:
             self._files[file_id] = data.to_bytes()
         return self._files.get(file_id)
-
-    def turn(
-        self, queue: "Queue", progress: Progress, seconds: float
-    ) -> AbstractContextManager[Progress]:
-        return nullcontext(progress)
 
 
 def start(script: Script) -> WorkerHost:

@@ -16,8 +16,8 @@ from engine import limits
 from engine.progress import Progress
 from engine.settings import serving_visitor
 
-from ...ui.host import Queue, Request
-from ...ui.page import Page
+from ...menu import Page
+from ...ui.host import Host, Queue, Request
 from ...ui.shell import request_from_link, run_page
 from .line import WaitingLine
 from .right_of_way import right_of_way
@@ -44,7 +44,7 @@ _LINES = {
 }
 
 
-class StreamlitHost:
+class StreamlitHost(Host):
     """Sends each message as an invisible component, which replaces the one before it."""
 
     def __init__(self) -> None:
