@@ -11,7 +11,7 @@ from string import ascii_lowercase
 from engine.settings import ROOT
 from engine.tokenizers.formats.sources import HubSource
 from engine.tokenizers.loading import download_tokenizer, source_of
-from engine.tokenizers.text.byte_level import tokenizer_json
+from engine.tokenizers.text.byte_level import build_tokenizer
 
 from .common import Measurement, milliseconds
 
@@ -42,7 +42,9 @@ def write_tokenizer(folder: Path, size: int) -> Path:
         for letters in itertools.product(ascii_lowercase, repeat=length)
     )
     merges = [(word[:-1], word[-1:]) for word in itertools.islice(words, size - 257)]
-    (file := folder / "tokenizer.json").write_text(tokenizer_json(merges), encoding="utf-8")
+    (file := folder / "tokenizer.json").write_text(
+        build_tokenizer(merges).to_str(), encoding="utf-8"
+    )
     return file
 
 

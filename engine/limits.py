@@ -10,7 +10,10 @@ TOKENIZER_FILE_BYTES = 100 * 2**20
 # On a hosted server, of text in which the tokeniser finds no place to split.
 UNBROKEN_CHARACTERS = 400_000
 TOKENIZER_ENTRIES = 2_000_000
+HIGHEST_ID = 2_000_000
 CHAT_MESSAGES = 5_000
+# Of lists and objects inside each other.
+CHAT_DEPTH = 100
 TABLE_CELLS = 20_000_000
 TABLE_COLUMNS = 1_000_000
 HOSTED_TABLE_COLUMNS = 1_000
@@ -54,9 +57,10 @@ SITE_UNIGRAM_CHARACTERS = 30_000
 HEAVY_STEPS = 20_000
 # The Train page holds nothing out of a shorter corpus.
 MEASURED_BYTES = 2_000
-# A typed regular expression: its length, the most that a repeat may have to go back over, and the
-# steps that it may take at one place in a text. See engine/tokenizers/text/typed_patterns.py.
+# A typed regular expression: its length, its nesting, the most that a repeat may have to go back
+# over, and its steps at one place in a text. See engine/tokenizers/text/typed_patterns.py.
 PATTERN_CHARACTERS = 1_000
+PATTERN_DEPTH = 20
 SPLIT_PATTERN_RUN = 100
 SPLIT_PATTERN_STEPS = 2_000
 FILTER_PATTERN_RUN = 256

@@ -10,7 +10,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,6 +18,7 @@ import numpy as np
 from ..errors import TokenglassError
 from ..progress import Progress
 from ..tokenizers.backends.json_spec import Spec
+from ..tokenizers.text.long_text import batches
 
 if TYPE_CHECKING:
     import tokenizers
@@ -27,8 +28,7 @@ _FIRST_LETTER = 0x10000
 MOST_OLD_TOKENS = sys.maxunicode + 1 - _FIRST_LETTER
 # The trainer's time grows with the square of a word's length, so a longer word is cut.
 _LONGEST_WORD = 256
-_TEXTS_AT_ONCE = 2_000
-_CHARACTERS_AT_ONCE = 50_000
+WORDS_AT_ONCE = 2_000
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def old_words(
 ) -> Counter[str]:
     """Count the pre-tokens that are not yet one token, each written with one letter a token."""
     words: Counter[str] = Counter()
-    for batch in batches_of(texts):
+    for batch in batches(texts, WORDS_AT_ONCE):
         encodings = library.encode_batch(batch, add_special_tokens=False)
         rows = [encoding.ids for encoding in encodings]
         ids = np.fromiter(chain.from_iterable(rows), np.uint32)
@@ -65,19 +65,6 @@ def old_words(
             for at in range(start, end - 1, _LONGEST_WORD):
                 words[letters[at : min(at + _LONGEST_WORD, end)]] += texts[batch[text]]
     return words
-
-
-def batches_of(texts: Mapping[str, int]) -> Iterator[list[str]]:
-    """Group texts so that the library, which needs far more memory than they do, needs little."""
-    batch, characters = [], 0
-    for text in texts:
-        batch.append(text)
-        characters += len(text)
-        if characters >= _CHARACTERS_AT_ONCE or len(batch) == _TEXTS_AT_ONCE:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
 
 
 def continue_merges(
@@ -158,8 +145,7 @@ def _uses(
     tokens = [*(left + right for left, right in merges), *alphabet]
     library = Tokenizer(models.BPE({token: rank for rank, token in enumerate(tokens)}, merges))
     counts: Counter[int] = Counter()
-    remaining = iter(words)
-    while batch := list(islice(remaining, _TEXTS_AT_ONCE)):
+    for batch in batches(words, WORDS_AT_ONCE):
         for word, encoding in zip(batch, library.encode_batch_fast(batch), strict=True):
             for rank in encoding.ids:
                 counts[rank] += words[word]

@@ -5,12 +5,17 @@ library's ids, so a trace never shows a merge that did not happen.
 """
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Protocol
 
 from ..errors import TokenglassError
 from ..tokenizers.base import Merge, Tokenizer
+
+# A merge's rank, and its left, right and merged ids.
+_Rule = tuple[int, int, int, int]
 
 
 class MergeRules(Protocol):
@@ -81,7 +86,7 @@ def trace_merges(tokenizer: Tokenizer, text: str, *, special: bool = False) -> M
 def apply_merges(tokenizer: MergeRules, symbols: Sequence[int]) -> list[int]:
     """Merge one pre-token's starting symbols until no rule applies, and give the tokens."""
     row: list[int | None] = list(symbols)
-    for _ in _merge_in_place(tokenizer, row, frozenset()):
+    for _ in _merge_in_place(tokenizer, row):
         pass
     return [token_id for token_id in row if token_id is not None]
 
@@ -89,7 +94,7 @@ def apply_merges(tokenizer: MergeRules, symbols: Sequence[int]) -> list[int]:
 def merge_trees(tokenizer: Tokenizer, symbols: Sequence[int]) -> list[Tree]:
     """Merge the symbols, and give the tree of merges behind each resulting token."""
     trees = dict(enumerate(map(Tree, symbols)))
-    for rank, merged, place, second in _merge_in_place(tokenizer, list(symbols), frozenset()):
+    for (rank, _, _, merged), place, second in _merge_in_place(tokenizer, list(symbols)):
         trees[place] = Tree(merged, rank, (trees[place], trees.pop(second)))
     return list(trees.values())
 
@@ -109,23 +114,16 @@ def _steps(tokenizer: Tokenizer, words: Sequence[TracedWord]) -> Iterator[MergeS
         if word.looked_up:
             walls.update(range(len(row), len(row) + len(word.symbols)))
         row += word.symbols
-    runs: list[tuple[tuple[int, int, int, int], list[int]]] = []
-    before = [token_id for token_id in row if token_id is not None]
-    for rank, merged, place, second in _merge_in_place(tokenizer, row, frozenset(walls)):
-        rule = (rank, before[place], before[second], merged)
-        before[place] = merged
-        if not runs or runs[-1][0] != rule:
-            runs.append((rule, []))
-        runs[-1][1].append(place)
     counts = tokenizer.merge_counts
-    for rule, places in runs:
-        yield MergeStep(*rule, counts[rule[0]] if counts else None, tuple(places))
+    for rule, run in groupby(_merge_in_place(tokenizer, row, walls), key=itemgetter(0)):
+        places = tuple(place for _, place, _ in run)
+        yield MergeStep(*rule, counts[rule[0]] if counts else None, places)
 
 
 def _merge_in_place(
-    tokenizer: MergeRules, row: list[int | None], walls: frozenset[int]
-) -> Iterator[tuple[int, int, int, int]]:
-    """Apply each merge to `row`, and yield its rank, its merged id and its two places.
+    tokenizer: MergeRules, row: list[int | None], walls: Container[int] = ()
+) -> Iterator[tuple[_Rule, int, int]]:
+    """Apply each merge to `row`, and yield its rule and the two places that it joined.
 
     `walls` are the places that cannot merge with what is on their left, such as a word's start.
     """
@@ -151,6 +149,6 @@ def _merge_in_place(
         after[place] = after[second]
         if after[place] < len(row):
             before[after[place]] = place
-        yield rank, merged, place, second
+        yield (rank, left, right, merged), place, second
         offer(before[place])
         offer(place)

@@ -12,8 +12,8 @@ from ..pictures.parts import Chip, counted
 from ..pictures.picture import Picture, footer
 from ..pictures.prompts import model_footer
 from ..tokenizers.loading import load_tokenizer
-from ..tokenizers.text.clusters import graphemes
 from ..tokenizers.text.labels import label_of
+from ..tokenizers.text.letters import graphemes
 from ..topics.embeddings.neighbour_pictures import neighbours_picture
 from ..topics.glitch_tokens.asking import ids_to_repeat
 from ..topics.glitch_tokens.count_pictures import glitch_picture

@@ -11,15 +11,15 @@ from types import MappingProxyType
 from typing import Any, Literal
 
 from ..errors import TokenglassError
+from ..files.text import replace_lone_surrogates
 from ..progress import Progress, ignore_progress
 from .backends.json_spec import Spec
 from .browser.encoder_table import NOT_BYTE_LEVEL_BPE, EncoderTable
 from .text.byte_level import bytes_to_unicode
 from .text.labels import label_of
+from .text.letters import graphemes
 from .text.long_text import batches, encode_in_parts
-from .text.spans import Span, spans_from_bytes
-
-HIGHEST_ID = 2_000_000
+from .text.spans import Span, spans_by_part, spans_from_bytes
 
 Algorithm = Literal["BPE", "WordPiece", "Unigram", "WordLevel"]
 # A merge's rank (0 is the first learned) and the id that it makes.
@@ -77,6 +77,9 @@ class Tokenizer(ABC):
     longest_word: int = 100
     # Where a text can be cut into parts that are sure to give the same ids, if anywhere.
     safe_cuts: re.Pattern[str] | None = None
+    # What `with_special_tokens` puts before and after a text.
+    _start_ids: Sequence[int] = ()
+    _end_ids: Sequence[int] = ()
 
     @abstractmethod
     def encode_each(self, texts: Sequence[str], *, special: bool = False) -> list[list[int]]:
@@ -101,29 +104,42 @@ class Tokenizer(ABC):
         self, text: str, *, special: bool = False
     ) -> tuple[list[int], list[Span]]:
         """Encode a text, and give where in it each token came from."""
+        text = replace_lone_surrogates(text)
         ids = self.encode(text, special=special)
-        return ids, spans_from_bytes(map(self.vocabulary.__getitem__, ids))
+        tokens = [self.vocabulary[token_id] for token_id in ids]
+        if b"".join(tokens) == text.encode():
+            return ids, spans_from_bytes(tokens)
+        return ids, self._spans_in_changed_text(text, tokens, special)
+
+    def _spans_in_changed_text(self, text: str, tokens: list[bytes], special: bool) -> list[Span]:
+        """Find the tokens' spans where the tokeniser has normalised the text, or dropped some."""
+        parts = graphemes(text)
+        return spans_by_part(parts, map(self._known_bytes, map(self.normalise, parts)), tokens)
+
+    def _known_bytes(self, text: str) -> bytes:
+        """Give a text's bytes, less those that have no token, which byte-level BPE skips."""
+        return bytes(byte for byte in text.encode() if bytes([byte]) in self.id_of)
 
     def with_special_tokens(self, text: str, *, special: bool = False) -> list[int]:
         """Encode a text, between any start and end tokens that the tokeniser's files ask for."""
-        return self.encode(text, special=special)
+        return [*self._start_ids, *self.encode(text, special=special), *self._end_ids]
 
     def encode_many(
         self, texts: Sequence[str], *, special: bool = False, progress: Progress = ignore_progress
     ) -> Iterator[tuple[int, list[int]]]:
         """Yield each text's index and ids, in bounded steps. A long text may come in parts."""
-        done, total = 0, sum(map(len, texts))
+        index, done, total = 0, 0, sum(map(len, texts))
         for batch in batches(texts):
             progress("Reading characters", done, total)
             if len(batch) > 1:
-                some = texts[batch.start : batch.stop]
-                yield from zip(batch, self.encode_each(some, special=special), strict=True)
-                done += sum(map(len, some))
-                continue
-            for characters, ids in encode_in_parts(self, texts[batch.start], special):
-                yield batch.start, ids
-                done += characters
-                progress("Reading characters", done, total)
+                yield from enumerate(self.encode_each(batch, special=special), index)
+                done += sum(map(len, batch))
+            else:
+                for characters, ids in encode_in_parts(self, batch[0], special):
+                    yield index, ids
+                    done += characters
+                    progress("Reading characters", done, total)
+            index += len(batch)
 
     def encode_inside(self, texts: Sequence[str]) -> list[list[int]]:
         """Encode each text as if it came in the middle of another, with no space inserted."""
@@ -186,7 +202,7 @@ class Tokenizer(ABC):
                     f"{self.name} has no token {token_id}: its ids run from 0 to {self.size - 1:,}."
                 )
 
-    @property
+    @cached_property
     def size(self) -> int:
         return len(self.vocabulary)
 

@@ -4,11 +4,12 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from .. import limits
 from ..errors import NeedsFullApp, TokenglassError
 from .backends.json_tokenizer import JsonTokenizer
 from .backends.sentencepiece_tokenizer import SentencePieceTokenizer
 from .backends.tiktoken_tokenizer import TiktokenTokenizer
-from .base import HIGHEST_ID, Tokenizer
+from .base import Tokenizer
 from .browser import in_browser
 from .browser.encoder_table import table_from_spec, why_not_this_spec
 from .browser.table_tokenizer import TableTokenizer
@@ -74,7 +75,11 @@ def _json_in_browser(
     for token in spec["added_tokens"]:  # the library numbers them so, whatever the file says
         if ids.setdefault(token["content"], len(ids)) != token["id"]:
             raise ValueError("an added token would get another id")
-    if len(set(ids.values())) < len(ids) or min(ids.values()) < 0 or max(ids.values()) > HIGHEST_ID:
+    if (
+        len(set(ids.values())) < len(ids)
+        or min(ids.values()) < 0
+        or max(ids.values()) > limits.HIGHEST_ID
+    ):
         raise ValueError("its ids are damaged")
     table = table_from_spec(spec, browser.split_classes.__getitem__)
     return TableTokenizer(name, table, {"spec": spec, "config": config}, browser)

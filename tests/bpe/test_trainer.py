@@ -6,7 +6,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from engine.bpe import plain_trainer
 from engine.bpe.trainer import BpeTrainer
-from engine.tokenizers.text.byte_level import count_pre_tokens, split_like_gpt2, unicode_to_bytes
+from engine.tokenizers.text.byte_level import count_pre_tokens, unicode_to_bytes
 from engine.topics.train_bpe.corpus import count_corpus
 from engine.topics.train_bpe.learning import learn
 from engine.topics.train_bpe.recipe import choose
@@ -53,4 +53,5 @@ def test_merges_equal_the_rust_trainer():
 
 @given(texts)
 def test_counting_by_chunks_equals_splitting_the_whole_text(text):
-    assert count_pre_tokens([text]) == Counter(split_like_gpt2(text))
+    pieces = pre_tokenizers.ByteLevel(add_prefix_space=False).pre_tokenize_str(text)
+    assert count_pre_tokens([text]) == Counter(unicode_to_bytes(piece) for piece, _ in pieces)

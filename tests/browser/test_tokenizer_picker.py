@@ -5,7 +5,7 @@ from urllib.parse import quote
 from playwright.sync_api import expect
 
 from engine import limits
-from engine.tokenizers.text.byte_level import tokenizer_json
+from engine.tokenizers.text.byte_level import build_tokenizer
 from tests.tokenizers.format_files import write
 
 TEXT = "the low tapo, it's 12345."
@@ -53,7 +53,7 @@ def test_a_file_is_cut_in_the_browser_and_afresh_when_it_changes(visit, tmp_path
     root = page.page.url
     page.listen("request", lambda request: tables.extend(re.findall(r"tables/(\w+)", request.url)))
     for merges, ids in [([(b"a", b"b")], [256, 99]), ([(b"b", b"c")], [97, 256])]:
-        file.write_text(tokenizer_json(merges), encoding="utf-8")
+        file.write_text(build_tokenizer(merges).to_str(), encoding="utf-8")
         page.page.goto(f"{root}?text=abc&tokenizer={quote(str(file))}")
         assert page.ready().press("Load it").ids() == ids
     assert len(set(tables) - {"course"}) == 2

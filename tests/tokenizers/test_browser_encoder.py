@@ -14,7 +14,7 @@ from engine.tokenizers.browser import in_browser
 from engine.tokenizers.browser.table_files import table_files, table_json
 from engine.tokenizers.browser.table_tokenizer import TableTokenizer, open_table
 from engine.tokenizers.building import tokenizer_from_json
-from engine.tokenizers.text.byte_level import count_pre_tokens, tokenizer_json
+from engine.tokenizers.text.byte_level import build_tokenizer, count_pre_tokens
 from engine.tokenizers.text.clusters import clusters_of
 from tests.samples import prose, tiny
 from tests.tokenizers.node_encoder import awkward_text, laid_out_as, node_browser
@@ -82,10 +82,10 @@ def test_what_cannot_be_exact_has_a_reason(kind):
 def test_the_site_trains_and_reads_files_as_the_server_does(browser, course, monkeypatch):
     merges = [(b"t", b"a"), (b" ", b"ta")]
     counts = count_pre_tokens(TEXTS[:20])
-    trained = tokenizer_from_json("mine", tokenizer_json(merges))
+    trained = tokenizer_from_json("mine", build_tokenizer(merges).to_str())
     monkeypatch.setattr(in_browser, "browser", browser)
     assert count_pre_tokens(TEXTS[:20]) == counts
-    twin = tokenizer_from_json("mine", tokenizer_json(merges))
+    twin = tokenizer_from_json("mine", build_tokenizer(merges).to_str())
     assert isinstance(twin, TableTokenizer)
     assert twin.encode(prose(50)) == trained.encode(prose(50))
     assert tokenizers.Tokenizer.from_str(twin.to_json()).to_str() == trained.to_json()

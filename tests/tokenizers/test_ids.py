@@ -11,8 +11,9 @@ from engine.settings import MICRO
 from engine.tokenizers.backends.json_tokenizer import JsonTokenizer
 from engine.tokenizers.catalogue import TOKENIZERS
 from engine.tokenizers.text import long_text as parts
-from engine.tokenizers.text.clusters import changes_in, clusters_of, graphemes
+from engine.tokenizers.text.clusters import changes_in, clusters_of
 from engine.tokenizers.text.labels import is_whole_text, label_of
+from engine.tokenizers.text.letters import graphemes
 from tests.hard_inputs import HARD_INPUTS
 from tests.samples import KINDS, prose, texts, tiny_json, varied_text
 

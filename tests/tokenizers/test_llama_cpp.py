@@ -9,7 +9,7 @@ import pytest
 from engine.tokenizers.building import tokenizer_from_json
 from engine.tokenizers.formats.gguf_splits import SPLITS
 from engine.tokenizers.loading import load_tokenizer
-from engine.tokenizers.text.byte_level import tokenizer_json
+from engine.tokenizers.text.byte_level import build_tokenizer
 from tests.model_servers import program
 from tests.samples import CASES
 from tests.tokenizers import format_files
@@ -37,7 +37,7 @@ def every_pair():
     single = [bytes([byte]) for byte in sorted(set(TEXT.encode()))]
     pairs = [(left, right) for left in single for right in single]
     random.Random(0).shuffle(pairs)
-    return tokenizer_from_json("pairs", tokenizer_json(pairs))
+    return tokenizer_from_json("pairs", build_tokenizer(pairs).to_str())
 
 
 @pytest.mark.parametrize("pre", SPLITS)

@@ -29,15 +29,12 @@ class LlamaTokenizer(Tokenizer):
         keys = ("chat_template", "bos_token", "eos_token")
         self.config = {key: props[key] for key in keys if props.get(key)}
         self.special_ids = self.added_ids = self._special_ids()
-        self._start = self._tokenize([""], add_special=True)[:1]
+        self._start_ids = self._tokenize([""], add_special=True)[:1]
 
     def encode_each(self, texts: Sequence[str], *, special: bool = False) -> list[list[int]]:
         if len(texts) == 1 and len(texts[0]) <= _CACHED_CHARACTERS:
             return [list(_cached_ids(self, texts[0], special))]
         return self._encode_each(texts, special)
-
-    def with_special_tokens(self, text: str, *, special: bool = False) -> list[int]:
-        return [*self._start, *self.encode(text, special=special)]
 
     def encode_with_spans(
         self, text: str, *, special: bool = False

@@ -7,13 +7,14 @@ from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from ... import limits
 from ...errors import TokenglassError
 from ...files.text import replace_lone_surrogates
-from ..base import HIGHEST_ID, PreToken, Tokenizer
+from ..base import PreToken, Tokenizer
 from ..browser.encoder_table import EncoderTable, table_from_spec, why_not_this_spec
 from ..browser.unicode_classes import class_in_tokenizers
 from ..text.byte_level import unicode_to_bytes
-from ..text.spans import Span, spans_from_bytes, spans_skipping_bytes, spans_with_spaces
+from ..text.spans import Span, spans_by_part, spans_with_spaces
 from . import json_spec
 from .library_errors import plain_library_errors
 
@@ -43,7 +44,7 @@ class JsonTokenizer(Tokenizer):
             if isinstance(content, str):
                 content = tokenizers.Tokenizer.from_str(content)
             self.library: tokenizers.Tokenizer = content
-            self._size = self._checked_size()
+            self.size = self._checked_size()
             self.spec = json_spec.without_tables(self.library)
         self.library.no_truncation()
         self.library.no_padding()
@@ -69,20 +70,14 @@ class JsonTokenizer(Tokenizer):
     def encode_each(self, texts: Sequence[str], *, special: bool = False) -> list[list[int]]:
         return [encoding.ids for encoding in self._encodings(texts, special)]
 
-    def encode_with_spans(
-        self, text: str, *, special: bool = False
-    ) -> tuple[list[int], list[Span]]:
-        text = replace_lone_surrogates(text)
-        ids = self.encode(text, special=special)
-        tokens = [self.vocabulary[token_id] for token_id in ids]
-        if b"".join(tokens) == text.encode():
-            return ids, spans_from_bytes(tokens)
-        # The library's offsets go wrong when it skips a byte that the vocabulary lacks.
-        spans = spans_skipping_bytes(text, tokens, self.id_of) if self.byte_level else None
-        if spans:
-            return ids, spans
+    def _spans_in_changed_text(self, text: str, tokens: list[bytes], special: bool) -> list[Span]:
+        if self.byte_level:
+            # The library's offsets go wrong when it skips a byte that the vocabulary lacks.
+            known = list(map(self._known_bytes, text))
+            if b"".join(known) == b"".join(tokens):
+                return spans_by_part(text, known, tokens)
         (encoding,) = self._encodings([text], special, offsets=True)
-        return ids, spans_with_spaces(text, tokens, encoding.offsets)
+        return spans_with_spaces(text, tokens, encoding.offsets)
 
     def with_special_tokens(self, text: str, *, special: bool = False) -> list[int]:
         with self._reading(special) as library:
@@ -161,10 +156,6 @@ class JsonTokenizer(Tokenizer):
     def encoder_table(self) -> EncoderTable:
         return table_from_spec(self.to_dict(), class_in_tokenizers)
 
-    @property
-    def size(self) -> int:
-        return self._size
-
     @cached_property
     def vocabulary(self) -> list[bytes]:  # type: ignore[override]
         return [self._bytes_of(token_id) for token_id in range(self.size)]
@@ -186,8 +177,8 @@ class JsonTokenizer(Tokenizer):
                 )
             own = max(ids) + 1
         size = max(own, max(self.library.get_added_tokens_decoder(), default=-1) + 1)
-        if not 0 < size <= HIGHEST_ID:
-            raise TokenglassError(f"{self.name} has no tokens, or ids above {HIGHEST_ID:,}.")
+        if not 0 < size <= limits.HIGHEST_ID:
+            raise TokenglassError(f"{self.name} has no tokens, or ids above {limits.HIGHEST_ID:,}.")
         return int(size)
 
     @cached_property

@@ -1,23 +1,24 @@
 """Write a tokeniser of tiktoken's kind as a tokenizer.json that gives the same ids."""
 
 import json
+from collections.abc import Sequence
 
 from ..base import Tokenizer
 from ..text.split_patterns import Split
 from .json_spec import Spec
 
 
-def spec_of_ranks(tokenizer: Tokenizer, split: Split, start_id: int | None) -> Spec:
+def spec_of_ranks(tokenizer: Tokenizer, split: Split, start_ids: Sequence[int]) -> Spec:
     """List as a merge each pair of tokens that together are a token, as tiktoken would merge it."""
     from tokenizers import models, processors
 
     library = split.around(models.BPE(ignore_merges=True))
-    if start_id is not None:
-        start = tokenizer.piece(start_id)
+    if start_ids:
+        start = [tokenizer.piece(token) for token in start_ids]
         library.post_processor = processors.TemplateProcessing(
-            single=[start, "$A"],
-            pair=[start, "$A", "$B:1"],
-            special_tokens=[(start, start_id)],
+            single=[*start, "$A"],
+            pair=[*start, "$A", "$B:1"],
+            special_tokens=list(zip(start, start_ids, strict=True)),
         )
     spec: Spec = json.loads(library.to_str())
     own = (token for token in range(tokenizer.size) if token not in tokenizer.added_ids)

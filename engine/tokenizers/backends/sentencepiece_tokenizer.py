@@ -8,9 +8,10 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
+from ... import limits
 from ...errors import TokenglassError
 from ...files.text import replace_lone_surrogates
-from ..base import HIGHEST_ID, Algorithm, Merge, PreToken, Tokenizer
+from ..base import Algorithm, Merge, PreToken, Tokenizer
 from ..formats.config import Config
 from ..text.spans import Span, spans_from_bytes
 
@@ -51,7 +52,8 @@ class SentencePieceTokenizer(Tokenizer):
 
         declared, self.notes = config.numbered(self._own_id, self._own_size)
         self._declared = dict(declared)
-        if self.size > HIGHEST_ID:
+        self.size = max(self._own_size, max(self._declared, default=0) + 1)
+        if self.size > limits.HIGHEST_ID:
             raise ValueError("an added token's id is too high")
         self.notes += _ignored_settings(config, normaliser.add_dummy_prefix)
         self._start_ids, self._end_ids = self._around("bos", config), self._around("eos", config)
@@ -73,9 +75,6 @@ class SentencePieceTokenizer(Tokenizer):
         if self.join(ids) == replace_lone_surrogates(text).encode():
             spans = spans_from_bytes(map(self.vocabulary.__getitem__, ids))
         return ids, spans
-
-    def with_special_tokens(self, text: str, *, special: bool = False) -> list[int]:
-        return [*self._start_ids, *self.encode(text, special=special), *self._end_ids]
 
     def normalise(self, text: str) -> str:
         return str(self.library.normalize(replace_lone_surrogates(text)))
@@ -122,10 +121,6 @@ class SentencePieceTokenizer(Tokenizer):
 
     def to_sentencepiece(self) -> bytes:
         return bytes(self.library.serialized_model_proto())
-
-    @property
-    def size(self) -> int:
-        return max(self._own_size, max(self._declared, default=0) + 1)
 
     @cached_property
     def vocabulary(self) -> list[bytes]:  # type: ignore[override]

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 from ...errors import TokenglassError
 from ...files.text import replace_lone_surrogates
 from ..base import PreToken
-from ..browser.encoder_table import AddedToken, EncoderTable, table_from_ranks, why_not_these_ranks
+from ..browser.encoder_table import AddedToken, EncoderTable, table_of_splits, why_not_these_ranks
+from ..browser.unicode_classes import class_in_tiktoken
 from ..text import split_patterns
 from ..text.byte_level import bytes_to_unicode
-from ..text.clusters import graphemes
-from ..text.spans import Span, spans_by_grapheme
 from .json_spec import Spec
 from .library_errors import plain_library_errors
 from .rank_conversion import spec_of_ranks
@@ -34,7 +33,8 @@ class TiktokenTokenizer(RankRules):
         nfc: bool = False,
     ) -> None:
         """Wrap an encoding. Its special tokens in `not_special` are always read as tokens."""
-        self.name, self.library, self.start_id, self.nfc = name, encoding, start_id, nfc
+        self.name, self.library, self.size, self.nfc = name, encoding, encoding.n_vocab, nfc
+        self._start_ids = [] if start_id is None else [start_id]
         self.pattern = encoding._pat_str
         self.split_stages = [{"type": "Split", "pattern": {"Regex": self.pattern}}]
         self.added_tokens = encoding._special_tokens
@@ -55,20 +55,6 @@ class TiktokenTokenizer(RankRules):
                 self.library.encode(text, allowed_special=read, disallowed_special=())
                 for text in clean
             ]
-
-    def encode_with_spans(
-        self, text: str, *, special: bool = False
-    ) -> tuple[list[int], list[Span]]:
-        text = replace_lone_surrogates(text)
-        ids, spans = super().encode_with_spans(text, special=special)
-        if self.normalise(text) == text:
-            return ids, spans
-        sizes = [(len(one), len(self.normalise(one).encode())) for one in graphemes(text)]
-        return ids, spans_by_grapheme(sizes, [len(self.vocabulary[token_id]) for token_id in ids])
-
-    def with_special_tokens(self, text: str, *, special: bool = False) -> list[int]:
-        ids = self.encode(text, special=special)
-        return ids if self.start_id is None else [self.start_id, *ids]
 
     def normalise(self, text: str) -> str:
         text = replace_lone_surrogates(text)
@@ -92,7 +78,7 @@ class TiktokenTokenizer(RankRules):
                 f"{self.name} splits text by a pattern that `tokenizers` may read differently. "
                 "Give it as a tokenizer.json."
             )
-        return spec_of_ranks(self, split_patterns.Split((pattern,), self.nfc), self.start_id)
+        return spec_of_ranks(self, split_patterns.Split((pattern,), self.nfc), self._start_ids)
 
     def why_not_in_browser(self) -> str | None:
         return why_not_these_ranks(self.pattern, self.added_tokens)
@@ -108,11 +94,9 @@ class TiktokenTokenizer(RankRules):
             )
             for text, token_id in self.added_tokens.items()
         ]
-        return table_from_ranks(pieces, added, self.pattern, nfc=self.nfc)
-
-    @property
-    def size(self) -> int:
-        return self.library.n_vocab
+        pattern = split_patterns.known_form(self.pattern) or ""
+        table = table_of_splits([pattern], class_in_tiktoken, nfc=self.nfc)
+        return table | {"tokens": pieces, "merges": None, "wholeWords": True, "added": added}
 
     @cached_property
     def vocabulary(self) -> list[bytes]:  # type: ignore[override]

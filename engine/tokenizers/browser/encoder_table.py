@@ -7,7 +7,7 @@ from typing import TypedDict
 from ..backends import json_spec
 from ..backends.json_spec import Spec
 from ..text import split_patterns
-from .unicode_classes import DIGITS, NFC, class_in_tiktoken, class_in_tokenizers
+from .unicode_classes import DIGITS, NFC, class_in_tokenizers
 
 NOT_BYTE_LEVEL_BPE = "it is not byte-level BPE"
 
@@ -42,6 +42,7 @@ class EncoderTable(TypedDict):
 
 
 def why_not_this_spec(spec: Spec) -> str | None:
+    """Say why the browser's encoder cannot run a tokenizer.json, or give None if it can."""
     model, added = spec["model"], spec["added_tokens"]
     if model.get("type", "BPE") != "BPE" or not json_spec.is_byte_level(spec):
         return NOT_BYTE_LEVEL_BPE
@@ -73,43 +74,14 @@ def table_from_spec(spec: Spec, class_named: Callable[[str], str]) -> EncoderTab
     for pair in spec["model"]["merges"]:
         left, right = pair.split(" ") if isinstance(pair, str) else pair
         merges += [ids[left], ids[right], ids[left + right]]
-    classes = _CLASS.findall("".join(splits))
-    if json_spec.stages_of(spec, "normalizer"):
-        classes.append(NFC)
-    return {
-        "tokens": tokens,
-        "merges": merges,
-        "wholeWords": spec["model"].get("ignore_merges", False),
-        "added": [
-            {
-                "id": token["id"],
-                "text": token["content"],
-                "special": token["special"],
-                "normalised": token["normalized"],
-            }
-            for token in spec["added_tokens"]
-        ],
-        "splits": list(map(_for_javascript, splits)),
-        "classes": {name: class_named(name) for name in classes},
-    }
-
-
-def table_from_ranks(
-    pieces: list[str], added: Sequence[AddedToken], pattern: str, *, nfc: bool
-) -> EncoderTable:
-    """Make the table from tiktoken's ranks, once `why_not_these_ranks` has passed them."""
-    known = split_patterns.known_form(pattern) or ""
-    classes = _CLASS.findall(known)
-    if nfc:
-        classes.append(NFC)
-    return {
-        "tokens": pieces,
-        "merges": None,
-        "wholeWords": True,
-        "added": list(added),
-        "splits": [_for_javascript(known)],
-        "classes": {name: class_in_tiktoken(name) for name in classes},
-    }
+    nfc = bool(json_spec.stages_of(spec, "normalizer"))
+    added = [
+        AddedToken(id=t["id"], text=t["content"], special=t["special"], normalised=t["normalized"])
+        for t in spec["added_tokens"]
+    ]
+    whole_words: bool = spec["model"].get("ignore_merges", False)
+    table = table_of_splits(splits, class_named, nfc=nfc)
+    return table | {"tokens": tokens, "merges": merges, "wholeWords": whole_words, "added": added}
 
 
 def split_classes() -> dict[str, str]:
@@ -117,11 +89,15 @@ def split_classes() -> dict[str, str]:
     return {name: class_in_tokenizers(name) for name in _CLASS.findall(split_patterns.O200K)}
 
 
-def table_of_split(pattern: str, classes: dict[str, str]) -> EncoderTable:
-    """Make a table with no tokens, whose encoder can only split text by a well-known pattern."""
-    splits = [_for_javascript(pattern)]
+def table_of_splits(
+    splits: Sequence[str], class_named: Callable[[str], str], *, nfc: bool = False
+) -> EncoderTable:
+    """Make a table with no tokens yet, whose encoder can only normalise and split text."""
+    names = _CLASS.findall("".join(splits)) + ([NFC] if nfc else [])
+    classes = {name: class_named(name) for name in names}
+    patterns = list(map(_for_javascript, splits))
     return EncoderTable(
-        tokens=[], merges=[], wholeWords=False, added=[], splits=splits, classes=classes
+        tokens=[], merges=[], wholeWords=False, added=[], splits=patterns, classes=classes
     )
 
 

@@ -10,7 +10,6 @@ from ...files.text import replace_lone_surrogates
 from ..backends.rank_rules import RankRules
 from ..base import PreToken, Tokenizer
 from ..text.byte_level import unicode_to_bytes
-from ..text.spans import Span, spans_by_grapheme
 from .encoder_table import EncoderTable
 from .in_browser import DETAILS_SUFFIX, Browser
 
@@ -32,30 +31,12 @@ class TableTokenizer(Tokenizer):
         self.merge_counts = details.get("merge_counts")
         self.spec = details["spec"]
         self.split_stages = details.get("split_stages", ())
+        self._start_ids, self._end_ids = details.get("start_ids", ()), details.get("end_ids", ())
+        self.size = len(table["tokens"])
 
     def encode_each(self, texts: Sequence[str], *, special: bool = False) -> list[list[int]]:
         clean = json.dumps([replace_lone_surrogates(text) for text in texts])
         return list(json.loads(self._encoder.encodeJson(clean, special)))
-
-    def encode_with_spans(
-        self, text: str, *, special: bool = False
-    ) -> tuple[list[int], list[Span]]:
-        text = replace_lone_surrogates(text)
-        ids, spans = super().encode_with_spans(text, special=special)
-        if self.join(ids) == text.encode():
-            return ids, spans
-        sizes = [
-            (
-                len(grapheme),
-                sum(bytes([b]) in self.id_of for b in self.normalise(grapheme).encode()),
-            )
-            for grapheme in self._browser.graphemes(text)
-        ]
-        return ids, spans_by_grapheme(sizes, [len(self.vocabulary[token_id]) for token_id in ids])
-
-    def with_special_tokens(self, text: str, *, special: bool = False) -> list[int]:
-        start, end = self._details.get("start_ids", ()), self._details.get("end_ids", ())
-        return [*start, *self.encode(text, special=special), *end]
 
     def normalise(self, text: str) -> str:
         return self._encoder.normalise(replace_lone_surrogates(text))
@@ -76,10 +57,11 @@ class TableTokenizer(Tokenizer):
     def to_json(self) -> str:
         if self.spec is None:
             return super().to_json()
-        spec, tokens, merges = self.spec, self._table["tokens"], self._merged_pairs()
+        spec, tokens, merges = self.spec, self._table["tokens"], self._table["merges"] or []
+        pairs = zip(merges[::3], merges[1::3], strict=True)
         tables = {
             "vocab": {piece: token_id for token_id, piece in enumerate(tokens) if piece},
-            "merges": [[tokens[left], tokens[right]] for left, right in merges],
+            "merges": [[tokens[left], tokens[right]] for left, right in pairs],
         }
         return json.dumps(spec | {"model": spec["model"] | tables}, ensure_ascii=False)
 
@@ -88,10 +70,6 @@ class TableTokenizer(Tokenizer):
 
     def encoder_table(self) -> EncoderTable:
         return self._table
-
-    @property
-    def size(self) -> int:
-        return len(self._table["tokens"])
 
     @cached_property
     def vocabulary(self) -> list[bytes]:  # type: ignore[override]
@@ -105,10 +83,6 @@ class TableTokenizer(Tokenizer):
         if (changed := self._details.get("in_transformers")) is None:
             return None
         return TableTokenizer(self.name, self._table | changed, {"spec": None}, self._browser)
-
-    def _merged_pairs(self) -> list[tuple[int, int]]:
-        merges = self._table["merges"] or []
-        return list(zip(merges[::3], merges[1::3], strict=True))
 
 
 class _RankedTableTokenizer(TableTokenizer, RankRules):

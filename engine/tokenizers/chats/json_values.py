@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from ... import limits
 from ...errors import TokenglassError
 from ...files.text import replace_lone_surrogates
 
@@ -13,7 +14,6 @@ JsonPath = tuple[str | int, ...]
 # Where a change starts and ends, in characters, and what goes there.
 Edit = tuple[int, int, str]
 
-_DEEPEST = 100
 _STRING_OR_PUNCTUATION = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[][{},]')
 _CHARACTER = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.IGNORECASE | re.DOTALL)
 
@@ -37,7 +37,7 @@ def plain_copy(value: Any, name: str, depth: int = 0) -> Any:
 
     An SDK's message becomes a dict. Anything else, such as an image, keeps only its type's name.
     """
-    if depth > _DEEPEST:
+    if depth > limits.CHAT_DEPTH:
         raise TokenglassError(f"{name} is nested too deeply.")
     if isinstance(value, str):
         return replace_lone_surrogates(str.__str__(value))

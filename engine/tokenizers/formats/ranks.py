@@ -7,9 +7,10 @@ from typing import Any
 
 import tiktoken
 
+from ... import limits
 from ...errors import TokenglassError
 from ..backends.tiktoken_tokenizer import TiktokenTokenizer
-from ..base import HIGHEST_ID, Tokenizer
+from ..base import Tokenizer
 from ..text.split_patterns import NAMED_SPLITS, Split, SplitUnknown
 from . import known_ranks
 from .config import Config
@@ -38,7 +39,7 @@ def read_tekken(name: str, file: Mapping[str, Any], config: Config) -> Tokenizer
     """Read a Tekken file. Its special tokens take the first ids, and its last tokens are unused."""
     settings = file["config"]
     reserved, size = settings["default_num_special_tokens"], settings["default_vocab_size"]
-    if not 0 <= reserved < size <= min(len(file["vocab"]) + reserved, HIGHEST_ID):
+    if not 0 <= reserved < size <= min(len(file["vocab"]) + reserved, limits.HIGHEST_ID):
         raise ValueError("its sizes do not match its tokens")
     used = file["vocab"][: size - reserved]
     ranks = {a2b_base64(token["token_bytes"]): reserved + token["rank"] for token in used}
@@ -67,7 +68,7 @@ def _build(
     _check(name, ranks, split.patterns)
     declared, notes = config.numbered(special.get, max([*ranks.values(), *special.values()]) + 1)
     added = {**special, **{token.text: token_id for token_id, token in declared}}
-    if max(added.values(), default=0) > HIGHEST_ID:
+    if max(added.values(), default=0) > limits.HIGHEST_ID:
         raise ValueError("an added token's id is too high")
     encoding = tiktoken.Encoding(
         name, pat_str=split.patterns[0], mergeable_ranks=ranks, special_tokens=added
@@ -90,7 +91,7 @@ def _check(name: str, ranks: Mapping[bytes, int], patterns: Sequence[str]) -> No
     ids = set(ranks.values())
     if any(bytes([byte]) not in ranks for byte in range(256)):
         raise TokenglassError(f"{name} is damaged or cut short: some bytes have no token.")
-    if len(ids) < len(ranks) or b"" in ranks or not 0 <= min(ids) <= max(ids) < HIGHEST_ID:
+    if len(ids) < len(ranks) or b"" in ranks or not 0 <= min(ids) <= max(ids) < limits.HIGHEST_ID:
         raise TokenglassError(f"{name} is damaged or cut short: an id is repeated or out of range.")
     if len(patterns) > 1:
         raise TokenglassError(f"{name} is a file of ranks, which takes a split of one pattern.")

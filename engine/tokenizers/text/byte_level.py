@@ -1,14 +1,12 @@
 """GPT-2's byte alphabet and its way of splitting text, which the course tokeniser shares."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import TYPE_CHECKING
 
 import regex
 
-from ...progress import Progress, ignore_progress
+from .split_patterns import NAMED_SPLITS
 
 if TYPE_CHECKING:
     import tokenizers
@@ -38,60 +36,26 @@ def unicode_to_bytes(letters: str) -> bytes:
     return letters.translate(_BYTE_OF).encode("latin-1")
 
 
-def split_like_gpt2(text: str) -> list[bytes]:
-    return [unicode_to_bytes(piece) for piece, _ in _pre_tokenizer().pre_tokenize_str(text)]
-
-
-def count_pre_tokens(
-    documents: Iterable[str], progress: Progress = ignore_progress
-) -> Counter[bytes]:
+def count_pre_tokens(documents: Iterable[str]) -> Counter[bytes]:
     """Count GPT-2's pre-tokens, splitting each distinct chunk of text only once."""
+    split = NAMED_SPLITS["gpt2"].pre_tokenizer(prefix_space=False).pre_tokenize_str
     chunks: Counter[str] = Counter()
     for document in documents:
         chunks.update(_CHUNK.findall(document))
     pre_tokens: Counter[bytes] = Counter()
-    for done, (chunk, count) in enumerate(chunks.items()):
-        if done % 1000 == 0:
-            progress("Splitting words", done, len(chunks))
-        for pre_token in split_like_gpt2(chunk):
-            pre_tokens[pre_token] += count
+    for chunk, count in chunks.items():
+        for piece, _ in split(chunk):
+            pre_tokens[unicode_to_bytes(piece)] += count
     return pre_tokens
 
 
-def tokenizer_json(merges: Sequence[tuple[bytes, bytes]]) -> str:
-    """Write byte-level BPE with ids for the 256 bytes, then each merge, then the end of text."""
-    tokens = [bytes([byte]) for byte in range(256)] + [left + right for left, right in merges]
-    stage = {"type": "ByteLevel", "add_prefix_space": True, "trim_offsets": True, "use_regex": True}
-    end = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)
-    return json.dumps(
-        {
-            "version": "1.0",
-            "added_tokens": [{"id": len(tokens), "content": END_OF_TEXT, "special": True} | end],
-            "normalizer": None,
-            "pre_tokenizer": stage | {"add_prefix_space": False},
-            "post_processor": None,
-            "decoder": stage,
-            "model": {
-                "type": "BPE",
-                "vocab": {
-                    bytes_to_unicode(token): token_id for token_id, token in enumerate(tokens)
-                },
-                "merges": [
-                    [bytes_to_unicode(left), bytes_to_unicode(right)] for left, right in merges
-                ],
-            },
-        }
-    )
-
-
 def build_tokenizer(merges: Sequence[tuple[bytes, bytes]]) -> "tokenizers.Tokenizer":
-    import tokenizers
+    """Build byte-level BPE with ids for the 256 bytes, then each merge, then the end of text."""
+    from tokenizers import models
 
-    return tokenizers.Tokenizer.from_str(tokenizer_json(merges))
-
-
-@cache
-def _pre_tokenizer() -> "tokenizers.pre_tokenizers.ByteLevel":
-    from tokenizers import pre_tokenizers
-
-    return pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokens = [bytes([byte]) for byte in range(256)] + [left + right for left, right in merges]
+    ids = {bytes_to_unicode(token): token_id for token_id, token in enumerate(tokens)}
+    pairs = [(bytes_to_unicode(left), bytes_to_unicode(right)) for left, right in merges]
+    library = NAMED_SPLITS["gpt2"].around(models.BPE(ids, pairs))
+    library.add_special_tokens([END_OF_TEXT])
+    return library

@@ -4,16 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-import regex
-
 from ...files.text import replace_lone_surrogates
 from ..base import Tokenizer
-from ..browser import in_browser
+from .letters import graphemes
 from .spans import Span
-
-# CR LF is one grapheme, but its two symbols are drawn apart.
-# Flags are matched first because \X takes quadratic time over a run of them.
-_GRAPHEME = r"\r|\p{Regional_Indicator}{2}(?![\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}])|\X"
 
 
 @dataclass(frozen=True)
@@ -36,13 +30,6 @@ class Change:
     what: str
     # How the coloured view shows it.
     shown: str
-
-
-def graphemes(text: str) -> list[str]:
-    if browser := in_browser.browser:
-        found = browser.graphemes(text)
-        return [part for one in found for part in (("\r", "\n") if one == "\r\n" else (one,))]
-    return regex.findall(_GRAPHEME, text)
 
 
 def clusters_of(

@@ -1,14 +1,27 @@
-"""The letters of a word, as a reader counts them."""
+"""The characters of a text and the letters of a word, as a reader counts them."""
 
 import unicodedata
 from collections.abc import Sequence
 
+import regex
+
 from ... import limits
 from ...errors import TokenglassError
 from ...files.text import normalised
-from .clusters import graphemes
+from ..browser import in_browser
 
+# CR LF is one grapheme, but its two symbols are drawn apart.
+# Flags are matched first because \X takes quadratic time over a run of them.
+_GRAPHEME = r"\r|\p{Regional_Indicator}{2}(?![\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}])|\X"
 _JOINERS = "\u200c\u200d"
+
+
+def graphemes(text: str) -> list[str]:
+    """Cut a text into what a reader sees as characters, such as an e with its accent."""
+    if browser := in_browser.browser:
+        found = browser.graphemes(text)
+        return [part for one in found for part in (("\r", "\n") if one == "\r\n" else (one,))]
+    return regex.findall(_GRAPHEME, text)
 
 
 def letters_of(word: str) -> list[str]:

@@ -5,7 +5,7 @@ always cuts, and a stretch with no such place (minified JSON, DNA) is read in ov
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Protocol
@@ -51,16 +51,18 @@ def reading_at_most(characters: int | None) -> Iterator[None]:
         _unbroken_limit.reset(token)
 
 
-def batches(texts: Sequence[str]) -> Iterator[range]:
+def batches(texts: Iterable[str], most_texts: int = _TEXTS_AT_ONCE) -> Iterator[list[str]]:
     """Group texts into runs that are small enough to read together. A long text is alone."""
-    first = size = 0
-    for index, text in enumerate(texts):
+    batch: list[str] = []
+    size = 0
+    for text in texts:
         size += len(text)
-        if index > first and (size > _CHARACTERS_AT_ONCE or index - first == _TEXTS_AT_ONCE):
-            yield range(first, index)
-            first, size = index, len(text)
-    if texts:
-        yield range(first, len(texts))
+        if batch and (size > _CHARACTERS_AT_ONCE or len(batch) == most_texts):
+            yield batch
+            batch, size = [], len(text)
+        batch.append(text)
+    if batch:
+        yield batch
 
 
 def encode_in_parts(tokenizer: TextEncoder, text: str, special: bool) -> Iterator[Part]:

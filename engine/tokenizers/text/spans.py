@@ -1,6 +1,6 @@
 """Where in the text each token came from."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 # A token's start and end in the text, in characters. Parts of one character share its span.
 Span = tuple[int, int]
@@ -20,25 +20,6 @@ def spans_from_bytes(tokens: Iterable[bytes]) -> list[Span]:
     return spans
 
 
-def spans_skipping_bytes(
-    text: str, tokens: Sequence[bytes], known: Container[bytes]
-) -> list[Span] | None:
-    """Find the spans of tokens that are the text less any bytes that the vocabulary lacks."""
-    kept = [
-        (byte, place)
-        for place, character in enumerate(text)
-        for byte in character.encode()
-        if bytes([byte]) in known
-    ]
-    if bytes(byte for byte, _ in kept) != b"".join(tokens):
-        return None
-    spans, offset = [], 0
-    for data in tokens:
-        spans.append((kept[offset][1], kept[offset + len(data) - 1][1] + 1))
-        offset += len(data)
-    return spans
-
-
 def spans_with_spaces(text: str, tokens: Sequence[bytes], offsets: Sequence[Span]) -> list[Span]:
     """Widen a library's offsets over the leading spaces that it trims from them."""
     spans, covered = [], 0
@@ -54,18 +35,22 @@ def spans_with_spaces(text: str, tokens: Sequence[bytes], offsets: Sequence[Span
     return spans
 
 
-def spans_by_grapheme(graphemes: Sequence[tuple[int, int]], sizes: Iterable[int]) -> list[Span]:
-    """Find the spans of tokens in whole graphemes, where a normaliser has changed the text.
+def spans_by_part(
+    parts: Sequence[str], changed: Iterable[bytes], tokens: Iterable[bytes]
+) -> list[Span]:
+    r"""Find the spans of tokens in a text, given its parts and the bytes that each one became.
 
-    Each grapheme is its length and how many bytes it became. `sizes` are the tokens' bytes.
+    >>> spans_by_part(["e\u0301", "a"], [b"\xc3\xa9", b"a"], [b"\xc3", b"\xa9a"])
+    [(0, 2), (0, 3)]
     """
-    owners: list[Span] = []
+    # For each byte, the span of the part that it came from.
+    origins: list[Span] = []
     end = 0
-    for characters, kept in graphemes:
-        owners += [(end, end + characters)] * kept
-        end += characters
-    spans, used, last = [], 0, len(owners) - 1
-    for size in sizes:
-        spans.append((owners[min(used, last)][0], owners[min(used + size - 1, last)][1]))
-        used += size
+    for part, data in zip(parts, changed, strict=True):
+        origins += [(end, end + len(part))] * len(data)
+        end += len(part)
+    spans, used, last = [], 0, len(origins) - 1
+    for data in tokens:
+        spans.append((origins[min(used, last)][0], origins[min(used + len(data) - 1, last)][1]))
+        used += len(data)
     return spans

@@ -16,14 +16,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import regex
 
 from ... import limits
 from ...errors import TokenglassError
 from .split_patterns import compiled
-
-if TYPE_CHECKING:
-    import regex
 
 _ESCAPE = r"\\(?:[pP]\{[\w =]+\}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[dDsSwWnrtfv]|[^A-Za-z0-9])"
 _PIECE = re.compile(
@@ -39,7 +38,6 @@ _ANCHORS = dict.fromkeys(("^", r"\A"), r"(?<![\s\S])")
 _ANCHORS |= dict.fromkeys(("$", r"\Z", r"\z"), r"(?![\s\S])")
 _SIGNS = {"*": (0, inf), "+": (1, inf), "?": (0, 1)}
 _LOOKS = ("(?=", "(?!", "(?<=", "(?<!")
-_DEEPEST = 20
 
 is_trained_here = ContextVar("is_trained_here", default=False)
 
@@ -111,8 +109,6 @@ def can_match_nothing(pattern: str) -> bool:
 
 def compile_typed(pattern: str) -> "regex.Pattern[str]":
     """Compile a pattern from `portable` or `bounded`, and turn its faults into a message."""
-    import regex
-
     try:
         found = compiled(pattern)
         found.match("")  # the static site compiles on first use
@@ -138,7 +134,7 @@ def _alternatives(pieces: Iterator[re.Match[str]], depth: int) -> list[list[_Ite
             row.append(_Item(_spelled(text)))
         elif piece["anchor"]:
             row.append(_Item(_ANCHORS.get(text, text), is_anchor=True))
-        elif piece["open"] and depth < _DEEPEST:
+        elif piece["open"] and depth < limits.PATTERN_DEPTH:
             inner = _alternatives(pieces, depth + 1)
             row.append(_Item("(?:" if text == "(" else text, alternatives=inner))
         elif piece["bar"]:

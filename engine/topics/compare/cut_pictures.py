@@ -8,8 +8,8 @@ from ...pictures import parts
 from ...pictures.kinds.alignment import AlignedCell, Alignment, Measure
 from ...pictures.parts import Inline, counted
 from ...pictures.picture import Picture, footer
-from ...tokenizers.text.clusters import graphemes
 from ...tokenizers.text.labels import label_of
+from ...tokenizers.text.letters import graphemes
 from .cuts import Reading, shared_and_disputed
 from .direction import directions, starts_right_to_left
 

@@ -15,6 +15,7 @@ from ...tokenizers.backends.json_spec import Spec
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.extension import extendable_spec
 from ...tokenizers.text.byte_level import bytes_to_unicode
+from ...tokenizers.text.long_text import batches
 from .corpus import Corpus
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ def _commonest_words(spec: Spec, corpus: Corpus, count: int) -> list[str]:
 def _lengths(library: "tokenizers.Tokenizer", chunks: Mapping[str, int]) -> list[int]:
     return [
         len(encoding)
-        for batch in continuation.batches_of(chunks)
+        for batch in batches(chunks, continuation.WORDS_AT_ONCE)
         for encoding in library.encode_batch_fast(batch, add_special_tokens=False)
     ]
 

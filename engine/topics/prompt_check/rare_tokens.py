@@ -11,8 +11,8 @@ from ...models.base import Ability, Model
 from ...models.similarity import RARE_BELOW
 from ...models.under_training.repeat import control_test, under_trained
 from ...progress import Progress
-from ...tokenizers.text.clusters import graphemes
 from ...tokenizers.text.labels import label_of
+from ...tokenizers.text.letters import graphemes
 from ...tokenizers.text.spans import Span
 from .lexicon import is_known_word
 from .traps import UNDER_TRAINED, Fix, Trap

@@ -8,8 +8,8 @@ from typing import Literal
 from ... import limits
 from ...errors import TokenglassError
 from ...tokenizers.base import Tokenizer
-from ...tokenizers.text.clusters import clusters_of, graphemes
-from ...tokenizers.text.letters import check_lengths, letters_of, times_in
+from ...tokenizers.text.clusters import clusters_of
+from ...tokenizers.text.letters import check_lengths, graphemes, letters_of, times_in
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...progress import Progress, ignore_progress
 from ...tokenizers.browser import in_browser
-from ...tokenizers.browser.encoder_table import table_of_split
+from ...tokenizers.browser.encoder_table import table_of_splits
 from ...tokenizers.text.split_patterns import CL100K, GPT2, O200K, compiled, known_form
 from ...tokenizers.text.typed_patterns import compile_typed
 from .recipe import Recipe
@@ -39,7 +39,8 @@ def splitter(recipe: Recipe, progress: Progress = ignore_progress) -> Splitter:
     if not known_form(pattern):
         return partial(_matches_and_gaps, pattern, progress)
     if browser := in_browser.browser:  # it compiles these patterns many times faster than Python
-        encoder = browser.new_encoder(json.dumps(table_of_split(pattern, browser.split_classes)))
+        table = table_of_splits([pattern], browser.split_classes.__getitem__)
+        encoder = browser.new_encoder(json.dumps(table))
         return lambda text: json.loads(encoder.splitJson(text))
     return compiled(pattern).findall
 

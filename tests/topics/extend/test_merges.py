@@ -17,7 +17,7 @@ from engine.errors import TokenglassError
 from engine.settings import ROOT
 from engine.tokenizers.building import tokenizer_from_json, tokenizer_from_object
 from engine.tokenizers.loading import load_tokenizer
-from engine.tokenizers.text.byte_level import build_tokenizer, bytes_to_unicode, tokenizer_json
+from engine.tokenizers.text.byte_level import build_tokenizer, bytes_to_unicode
 from engine.tokenizers.text.split_patterns import NAMED_SPLITS
 from engine.topics.extend import reports
 from engine.topics.extend.corpus import count_corpus
@@ -100,7 +100,7 @@ def test_held_out_text_is_not_learned_from_and_is_counted_as_the_library_counts_
 
 
 def test_a_token_that_no_merge_makes_gets_no_second_id():
-    spec = json.loads(tokenizer_json([]))
+    spec = json.loads(build_tokenizer([]).to_str())
     spec["model"]["vocab"] |= {"<|endoftext|>": 256, "ab": 257}
     old = tokenizer_from_json("odd", json.dumps(spec))
     _, new = extended(old, ["abc\n" * 9 + "xy\n" * 3 + "pq\n" * 2], 2, held_out=0)

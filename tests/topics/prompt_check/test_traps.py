@@ -12,7 +12,7 @@ from engine.models.loading import load_model
 from engine.models.micro.forum import USERNAMES
 from engine.models.typed_prompt import TypedPrompt
 from engine.models.under_training.scan import scan
-from engine.tokenizers.text.clusters import graphemes
+from engine.tokenizers.text.letters import graphemes
 from engine.topics.prompt_check import traps
 from engine.topics.prompt_check.checks import check_prompt
 from engine.topics.prompt_check.class_labels import check_labels
