@@ -10,7 +10,7 @@ import transformers
 from engine.models.base import Floats
 from engine.models.distributions import total_variation
 from engine.models.loading import download_model, load_model
-from engine.models.pretrained.model import Pretrained
+from engine.models.pretrained.tree import TreeModel
 from engine.models.typed_prompt import TypedPrompt
 from engine.topics.trailing_space.predictions import trailing_space
 
@@ -26,7 +26,7 @@ _REPEATS = 15
 
 def gpt2() -> Iterator[Measurement]:
     model = load_model("gpt2")
-    assert isinstance(model, Pretrained)
+    assert isinstance(model, TreeModel)
     folder = download_model("gpt2")
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     network = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
@@ -40,7 +40,7 @@ def gpt2() -> Iterator[Measurement]:
         baseline, ours = [], []
         # In turns, so that a change in the machine's load falls on both. The first warms up.
         for _ in range(_REPEATS + 1):
-            model.forget_prompts()
+            model.cache.clear()
             if typed_before:
                 trailing_space(model, TypedPrompt(typed_before))
             began = time.perf_counter()

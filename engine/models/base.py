@@ -5,11 +5,11 @@ A model states its `abilities`, and an analysis asks for those that it needs:
 | Ability | Gives |
 |---|---|
 | `LIKELIEST` | `distributions`, `outcomes`, `likelihood_bounds`, `continuation`: every model |
-| `WHOLE_DISTRIBUTIONS` | `log_probs` |
+| `WHOLE_DISTRIBUTIONS` | `log_probs` and `log_probs_after` |
 | `SCORES` | `log_likelihoods`, and no gap in `outcomes` and `likelihood_bounds` |
 | `EMBEDDINGS` | `input_embeddings` and `output_embeddings` |
 
-A model that has them all needs to write only `log_probs`.
+A model that has them all needs to write only `log_probs_after`.
 """
 
 import math
@@ -17,6 +17,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -30,6 +31,8 @@ from .distributions import Distribution
 from .distributions import Floats as Floats
 
 RowIds = slice | Sequence[int] | NDArray[np.integer]
+# Pairs of a context and an ending that may follow it, as ids.
+Endings = Sequence[tuple[Sequence[int], Sequence[int]]]
 
 # Only the end of a huge prompt can fit, so only its end is tokenised.
 _MOST_CHARACTERS_A_TOKEN = 64
@@ -78,10 +81,10 @@ class TrainingStatistics:
 class EmbeddingTable(Protocol):
     """Gives the rows of a [rows, width] array, or of a tensor on disk as they are asked for."""
 
-    @property
-    def shape(self) -> tuple[int, ...]: ...
+    shape: tuple[int, ...]
 
-    def __len__(self) -> int: ...
+    def __len__(self) -> int:
+        return self.shape[0]
 
     def __getitem__(self, rows: RowIds, /) -> Floats: ...
 
@@ -115,7 +118,7 @@ class Embeddings:
         """Give the counts and snapshots from training, or None if they are unknown."""
         return None
 
-    @property
+    @cached_property
     def tied(self) -> bool:
         """Tell whether the rows that read tokens also predict them."""
         return self.input_embeddings is self.output_embeddings
@@ -159,22 +162,13 @@ class Model(Embeddings, ABC):
             found.append(Outcome(Bounds(log, log), best, math.exp(row[best])))
         return found
 
-    def likelihood_bounds(
-        self,
-        pairs: Sequence[tuple[Sequence[int], Sequence[int]]],
-        *,
-        progress: Progress = ignore_progress,
-    ) -> list[Bounds]:
-        """Give `log_likelihoods` as closely as the model can. A lower bound may be -inf."""
-        return [Bounds(log, log) for log in self.log_likelihoods(pairs, progress=progress)]
-
     @abstractmethod
-    def log_probs(self, ids: Sequence[int], last: int = 1) -> Floats:
-        """Predict the token after each of the last ids, as [last, rows] of natural logs."""
-
     def log_probs_after(self, sequences: Sequence[Sequence[int]]) -> Floats:
         """Predict the token after each sequence, as [sequences, rows] of natural logs."""
-        return np.concatenate([self.log_probs(ids) for ids in sequences])
+
+    def log_probs(self, ids: Sequence[int], last: int = 1) -> Floats:
+        """Predict the token after each of the last ids, as [last, rows] of natural logs."""
+        return self.log_probs_after([ids[:end] for end in range(len(ids) - last + 1, len(ids) + 1)])
 
     def log_probs_in_turn(
         self, sequences: Sequence[Sequence[int]], *, progress: Progress = ignore_progress
@@ -185,12 +179,16 @@ class Model(Embeddings, ABC):
             yield from self.log_probs_after(sequences[first : first + self.sequences_at_once])
 
     def log_likelihoods(
-        self,
-        pairs: Sequence[tuple[Sequence[int], Sequence[int]]],
-        *,
-        progress: Progress = ignore_progress,
+        self, pairs: Endings, *, progress: Progress = ignore_progress
     ) -> list[float]:
-        """Give the natural log of each whole ending's probability, for (context, ending) pairs."""
+        """Give the natural log of each whole ending's probability after its context."""
+        self.require(Ability.SCORES, "This")
+        return [log.high for log in self.likelihood_bounds(pairs, progress=progress)]
+
+    def likelihood_bounds(
+        self, pairs: Endings, *, progress: Progress = ignore_progress
+    ) -> list[Bounds]:
+        """Give `log_likelihoods` as closely as the model can. A lower bound may be -inf."""
         # For each sequence that has to be read: which pairs want which token after it.
         wanted: dict[tuple[int, ...], list[tuple[int, int]]] = {}
         for index, (context, ending) in enumerate(pairs):
@@ -201,7 +199,7 @@ class Model(Embeddings, ABC):
         for ids, row in zip(sequences, rows, strict=True):
             for index, token in wanted[ids]:
                 totals[index] += float(row[token])
-        return totals
+        return [Bounds(log, log) for log in totals]
 
     def encode(self, text: str, *, start: bool | None = None, special: bool = False) -> Prompt:
         """Tokenise a whole text, after the start token if that is wanted or the text is empty.

@@ -123,6 +123,7 @@ def weights_checksum(name: str) -> str:
 
 
 def local_folder(name: str) -> Path | None:
+    """Give the folder of a built-in model or of a path, and None for a model on the Hub."""
     if is_served(name):
         raise TokenglassError("This needs the model's own files, which a server does not give.")
     if name.lower().endswith(".gguf") and not Path(name).is_dir():
@@ -164,6 +165,7 @@ def repo_of(name: str) -> str:
 
 
 def tokenizer_of(name: str) -> str:
+    """Give the name under which a model's own tokeniser is loaded."""
     name = _tuned_from(name) or name
     if name in MODELS:
         return MODELS[name].tokenizer
@@ -261,12 +263,15 @@ def _load(name: str, progress: Progress) -> Model:
     tokenizer = tokenizers.load_tokenizer(tokenizer_of(name), progress)
     progress(stage, 1, 3)
     with _building:
-        from .pretrained.model import Pretrained
+        from .pretrained.model import NetworkModel, read_network
+        from .pretrained.tree import TreeModel, reads_trees
 
     progress(stage, 2, 3)
     try:
         with _building:
-            return Pretrained(name, folder, tokenizer)
+            network = read_network(name, folder)
+            runner = TreeModel if reads_trees(network.config) else NetworkModel
+            return runner(name, network, tokenizer)
     except files.DamagedWeights as error:
         if is_local or not files.discard_if_broken(name, folder):
             raise

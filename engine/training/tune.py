@@ -49,7 +49,7 @@ def tune(
     counts = base.statistics.counts
     strings, words = Strings(base.tokenizer, counts, recipe.seed), Words(documents, recipe.seed)
     network = Network(base.shape)
-    weights = folder.read_weights(home, base.shape)
+    weights = folder.read_weights(home / folder.WEIGHTS)
     network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
 
     config = {

@@ -9,7 +9,7 @@ from safetensors.numpy import load_file, save_file
 from engine import settings
 from engine.errors import TokenglassError
 from engine.files.recorded import sha256_of
-from engine.models.adder.model import adder_path, read_adder, shipped_adder
+from engine.models.adder.model import adder_path, shipped_adder
 from engine.models.adder.sums import CUTS, Notation, cutter, draw_sums, is_held_out
 from engine.tokenizers.text.digit_schemes import SCHEMES
 from engine.topics.numbers.addition import addition_experiment, answer_sum
@@ -167,10 +167,12 @@ def test_a_sum_that_they_cannot_take_is_refused(text, cause):
         answer_sum(text)
 
 
-def test_a_damaged_adder_is_named(tmp_path):
+def test_a_damaged_adder_is_named(tmp_path, monkeypatch):
     path = tmp_path / "digits.safetensors"
     save_file(load_file(adder_path("digits")) | {"embedding": np.zeros((2, 2), np.float16)}, path)
+    monkeypatch.setattr("engine.models.adder.model.adder_path", lambda cut: path)
+    shipped_adder.cache_clear()
     for _ in range(2):
         with pytest.raises(TokenglassError, match=r"digits\.safetensors is missing or damaged"):
-            read_adder(path)
+            shipped_adder("digits")
         path.write_bytes(b"not weights")

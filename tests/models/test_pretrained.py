@@ -13,8 +13,8 @@ from tokenizers import Tokenizer, processors
 from engine.models.base import Model
 from engine.models.distributions import total_variation
 from engine.models.loading import download_model, load_model
-from engine.models.pretrained.model import Pretrained
-from engine.models.pretrained.tree import ARCHITECTURES
+from engine.models.pretrained.model import NetworkModel, read_network
+from engine.models.pretrained.tree import ARCHITECTURES, TreeModel
 from engine.models.typed_prompt import TypedPrompt
 from engine.topics.trailing_space.predictions import trailing_space
 
@@ -74,10 +74,12 @@ def test_more_sequences_than_one_pass_holds(tiny_transformer):
 
 def test_the_fallbacks_agree_with_the_fast_path(tiny_transformer, course, monkeypatch):
     folder = Path(tiny_transformer(hidden_size=64))
-    fast, plain = (Pretrained("tiny", folder, course, fast=fast) for fast in (True, False))
+    fast, plain = (
+        kind("tiny", read_network("tiny", folder), course) for kind in (TreeModel, NetworkModel)
+    )
     with monkeypatch.context() as patch:
         patch.setattr(torch.ops, "mkldnn", object())
-        unpacked = Pretrained("tiny", folder, course)
+        unpacked = TreeModel("tiny", read_network("tiny", folder), course)
     for other in (plain, unpacked):
         ids = [9, 800, 31, 32]
         np.testing.assert_allclose(other.log_probs(ids, 3), fast.log_probs(ids, 3), atol=1e-4)

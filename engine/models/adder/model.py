@@ -23,10 +23,7 @@ _MOST_TOKENS = 7
 
 
 class Adder:
-    """Answers sums, from the arrays of `packed`.
-
-    They hold its cuts too, so it needs no tokeniser.
-    """
+    """Answers sums from the arrays of `packed`, which hold its cuts, so it needs no tokeniser."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.vocabulary = arrays["vocabulary"].tobytes().decode().split(" ")
@@ -35,8 +32,6 @@ class Adder:
         sizes = dict(zip(_SHAPE_KEYS, arrays["shape"].tolist(), strict=True))
         shape = Shape(len(self.vocabulary), **sizes)
         weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-        if weights["embedding"].shape != (shape.vocab_size, shape.width):
-            raise ValueError("wrong shape")
         self._network = NumpyNetwork(shape, weights)
 
     def cut(self, number: int) -> list[str]:
@@ -84,15 +79,12 @@ def adder_path(cut: str) -> Path:
     return settings.RECORDED / "adders" / f"{cut}.safetensors"
 
 
-def read_adder(path: Path) -> Adder:
+@lru_cache(maxsize=len(CUTS))
+def shipped_adder(cut: str) -> Adder:
+    path = adder_path(cut)
     try:
         return Adder(load_file(path))
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
         raise TokenglassError(
             f"The adder {path.name} is missing or damaged. Reinstall Tokenglass."
         ) from error
-
-
-@lru_cache(maxsize=len(CUTS))
-def shipped_adder(cut: str) -> Adder:
-    return read_adder(adder_path(cut))

@@ -74,10 +74,7 @@ def sums_of_length(random: np.random.Generator, digits: int, count: int) -> Inte
 
 
 def cutter(cut: str) -> Callable[[int], list[str]]:
-    """Give a function that cuts a number into tokens, for training.
-
-    An adder's file has its cuts.
-    """
+    """Give a function that cuts a number into tokens. Only training needs it."""
     if cut in SCHEMES:
         return lambda number: cut_digits(str(number), cut)
     tokenizer = load_tokenizer(cut)

@@ -1,36 +1,34 @@
 """A site's model behind the `Model` interface. llama.cpp does the arithmetic."""
 
 import json
-from collections import OrderedDict
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from ...errors import TokenglassError
 from ...progress import Progress, ignore_progress
 from ...settings import ROOT
+from ...shared_cache import SharedCache
 from ...tokenizers.base import Tokenizer
-from ..base import Floats, Model, Outcome, RowIds
+from ..base import EmbeddingTable, Floats, Model, Outcome, RowIds
 from ..prefix_cache import shared_length
 from . import Description, Llama, map_axes_path
 
 # Work for an old prompt is dropped after at most this many more tokens.
 _TOKENS_A_STEP = 4
 # About 100 rows of SmolLM2, so that a click or a slider repeats no earlier work.
-_CACHED_ROW_BYTES = 20_000_000
+_CACHED_PROBABILITIES = 5_000_000
 # Q8_0 stores 32 weights as one scale and 32 multiples of it.
 _BLOCK = np.dtype([("scale", "<f2"), ("multiples", "i1", 32)])
 
 
-class QuantisedTable:
+class QuantisedTable(EmbeddingTable):
     """A table of embeddings in llama.cpp's memory. Rows are decoded when they are asked for."""
 
     def __init__(self, llama: Llama, start: int, shape: Sequence[int]) -> None:
         self._llama, self._start, self.shape = llama, start, tuple(shape)
         self._row_bytes = shape[1] // 32 * _BLOCK.itemsize
-
-    def __len__(self) -> int:
-        return self.shape[0]
 
     def __getitem__(self, rows: RowIds, /) -> Floats:
         every = range(len(self))
@@ -72,13 +70,10 @@ class BrowserModel(Model):
         axes, origin = json.loads((ROOT / map_axes_path(name)).read_bytes())
         self.map_axes = np.array(axes, np.float32), np.array(origin, np.float32)
         self._llama, self._progress = llama, progress
-        self._rows: OrderedDict[tuple[int, ...], Floats] = OrderedDict()
+        self._rows: SharedCache[Floats] = SharedCache(_CACHED_PROBABILITIES // shape[0])
         # The text that was scored last, and the outcome at each place of it that has one.
         self._scored: tuple[int, ...] = ()
         self._outcomes: dict[int, Outcome] = {}
-
-    def log_probs(self, ids: Sequence[int], last: int = 1) -> Floats:
-        return self.log_probs_after([ids[:end] for end in range(len(ids) - last + 1, len(ids) + 1)])
 
     def log_probs_after(self, sequences: Sequence[Sequence[int]]) -> Floats:
         wanted = [tuple(map(int, ids)) for ids in sequences]
@@ -87,7 +82,7 @@ class BrowserModel(Model):
         for done, ids in enumerate(sorted(wanted)):
             if ids not in self._rows:
                 self._progress(f"Running {self.name}", done, len(wanted))
-            rows[ids] = self._row_after(ids)
+            rows[ids] = self._rows.get(ids, partial(self._run, ids))
         return np.stack([rows[ids] for ids in wanted])
 
     def outcomes(
@@ -104,14 +99,6 @@ class BrowserModel(Model):
                 progress(f"Running {self.name}", place, len(ids))
                 [self._outcomes[place]] = super().outcomes(ids[: place + 1], 1)
         return [self._outcomes[place] for place in places]
-
-    def _row_after(self, ids: tuple[int, ...]) -> Floats:
-        row = self._rows[ids] if ids in self._rows else self._run(ids)
-        self._rows[ids] = row
-        self._rows.move_to_end(ids)
-        if len(self._rows) * row.nbytes > _CACHED_ROW_BYTES:
-            self._rows.popitem(last=False)
-        return row
 
     def _run(self, ids: tuple[int, ...]) -> Floats:
         stage, ids_json = f"Running {self.name}", json.dumps(ids)

@@ -14,8 +14,6 @@ from safetensors.numpy import load_file
 from ...errors import TokenglassError
 from ...files.versions import check_version
 from ...tokenizers.formats import merge_counts
-from ..base import TrainingStatistics
-from .config import Shape
 
 FORMAT = "tokenglass-model"
 FORMAT_VERSION = 1
@@ -53,31 +51,13 @@ def read_config(path: Path, format_name: str, newest: int) -> dict[str, Any]:
     return config
 
 
-def read_shape(folder: Path) -> Shape:
-    with reading(folder / CONFIG) as path:
-        return Shape(**read_config(path, FORMAT, FORMAT_VERSION)["shape"])
+def read_weights(path: Path) -> dict[str, NDArray[np.float32]]:
+    weights = {name: array.astype(np.float32) for name, array in load_file(path).items()}
+    if not all(np.isfinite(array).all() for array in weights.values()):
+        raise ValueError("not finite")
+    return weights
 
 
-def read_weights(folder: Path, shape: Shape) -> dict[str, NDArray[np.float32]]:
-    with reading(folder / WEIGHTS) as path:
-        weights = load_file(path)
-        if weights["embedding"].shape != (shape.vocab_size, shape.width):
-            raise ValueError("wrong shape")
-        if not all(np.isfinite(array).all() for array in weights.values()):
-            raise ValueError("not finite")
-        return weights
-
-
-def read_statistics(folder: Path, shape: Shape) -> TrainingStatistics:
-    with reading(folder / STATISTICS) as path:
-        statistics = TrainingStatistics(**load_file(path))
-        if statistics.similarity.shape != (len(statistics.steps), shape.vocab_size):
-            raise ValueError("wrong shape")
-        if {statistics.counts.shape, statistics.after_space.shape} != {(shape.vocab_size,)}:
-            raise ValueError("wrong shape")
-        return statistics
-
-
-def read_record(folder: Path) -> dict[str, Any]:
-    with reading(folder / RECORD) as path:
+def read_record(path: Path) -> dict[str, Any]:
+    with reading(path):
         return dict(json.loads(path.read_bytes()))

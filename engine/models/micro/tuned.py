@@ -4,7 +4,6 @@ Its folder, `tuned/` inside the model's own, holds only the weights that changed
 """
 
 import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,7 +37,7 @@ class RepeatChances:
     taught: NDArray[np.bool_]
 
 
-class Tuned(Model):
+class Tuned(NumpyNetwork, Model):
     adds_start = True
     is_quick = True
     start_id: int
@@ -56,10 +55,7 @@ class Tuned(Model):
                     "Run `tokenglass tune` again."
                 )
         with folder.reading(path / folder.WEIGHTS) as file:
-            weights = {key: half.astype(np.float32) for key, half in load_file(file).items()}
-            if not all(np.isfinite(array).all() for array in weights.values()):
-                raise ValueError("not finite")
-            self._network = NumpyNetwork(base.shape, weights | {"embedding": base.embedding})
+            super().__init__(base.shape, folder.read_weights(file) | {"embedding": base.embedding})
         self._opening = self.tokenizer.encode(tasks.REPEAT_OPENING)
 
     @property
@@ -70,8 +66,7 @@ class Tuned(Model):
     @cached_property
     def record(self) -> dict[str, Any]:
         """Read the settings of its tuning, and its scores on held-out tokens and words."""
-        with folder.reading(self._path / folder.TUNING_RECORD) as file:
-            return dict(json.loads(file.read_bytes()))
+        return folder.read_record(self._path / folder.TUNING_RECORD)
 
     @cached_property
     def repeat_chances(self) -> RepeatChances:
@@ -80,12 +75,6 @@ class Tuned(Model):
             if {array.shape for array in arrays.values()} != {(self.tokenizer.size,)}:
                 raise ValueError("wrong shape")
             return RepeatChances(arrays["chance"], arrays["repeated"] > 0, arrays["taught"] > 0)
-
-    def log_probs(self, ids: Sequence[int], last: int = 1) -> Floats:
-        return self._network.log_probs(ids, last)
-
-    def log_probs_after(self, sequences: Sequence[Sequence[int]]) -> Floats:
-        return self._network.log_probs_after(sequences)
 
     def repeat_prompt(self, ids: Sequence[int]) -> list[int]:
         """Ask it to say `ids` back. It was taught strings of up to a dozen tokens."""

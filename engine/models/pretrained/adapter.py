@@ -16,6 +16,7 @@ import numpy as np
 from ...errors import TokenglassError
 from ...tokenizers.base import Tokenizer
 from ..base import Embeddings, EmbeddingTable, Floats, RowIds
+from ..similarity import blocks
 from . import files
 from .tensors import INPUT_NAME, OUTPUT_NAME, StoredTable, Tensor, read_header, reader_of
 
@@ -31,16 +32,13 @@ _WHOLE = ("modules_to_save.weight", "weight", "base_layer.weight", "original_mod
 _MERGE_FIRST = "Merge it first, with merge_and_unload().save_pretrained(...)."
 
 
-class AdaptedTable:
+class AdaptedTable(EmbeddingTable):
     """Gives a table's rows with an update, `left @ right`, added, and with some rows replaced."""
 
     def __init__(self, table: EmbeddingTable) -> None:
         self._table, self.shape = table, table.shape
         self.update: tuple[Floats, Floats] | None = None
         self.replaced: dict[int, Floats] = {}
-
-    def __len__(self) -> int:
-        return self.shape[0]
 
     def __getitem__(self, rows: RowIds, /) -> Floats:
         ids = np.arange(len(self))[rows if isinstance(rows, slice) else np.array(rows, np.intp)]
@@ -77,14 +75,11 @@ class AdapterEmbeddings(Embeddings):
             self.output_embeddings = self.input_embeddings
         else:
             self.output_embeddings = self._adapted(base.output_embeddings, outputs, own_output)
-        if base.tied and self._are_equal(self.input_embeddings, self.output_embeddings):
+        if base.tied and _are_equal(self.input_embeddings, self.output_embeddings):
             self.output_embeddings = self.input_embeddings
         if not tokenizer.size <= len(self.input_embeddings) == len(self.output_embeddings):
             raise self._misfit()
-
-    @property
-    def tied(self) -> bool:
-        return self.adapts.tied and self.input_embeddings is self.output_embeddings
+        self.tied = base.tied and self.input_embeddings is self.output_embeddings
 
     def _adapted(
         self, table: EmbeddingTable, module: str, own: Mapping[str, Tensor]
@@ -134,12 +129,10 @@ class AdapterEmbeddings(Embeddings):
             ids = next((listed for key, listed in ids.items() if module.endswith(key)), [])
         return list(ids)
 
-    @staticmethod
-    def _are_equal(one: EmbeddingTable, other: EmbeddingTable) -> bool:
-        blocks = (slice(start, start + 4096) for start in range(0, len(one), 4096))
-        return one is other or (
-            one.shape == other.shape and all(np.array_equal(one[b], other[b]) for b in blocks)
-        )
+
+def _are_equal(one: EmbeddingTable, other: EmbeddingTable) -> bool:
+    same_rows = (np.array_equal(rows, other[ids]) for ids, rows in blocks(one))
+    return one is other or (one.shape == other.shape and all(same_rows))
 
 
 def read_adapter_config(name: str, folder: Path) -> dict[str, Any]:

@@ -19,10 +19,10 @@ from .tensors import StoredTable, Tensor, find_embeddings, header_of, may_be_emb
 class StoredEmbeddings(Embeddings):
     def __init__(self, name: str, folder: Path, tokenizer: Tokenizer) -> None:
         self.name, self.tokenizer = name, tokenizer
-        wanted = _files_with_embeddings(name, folder)
-        if not all((folder / file).is_file() for file in wanted):
+        wanted = files.weight_files(name, folder, may_be_embeddings)
+        if not all(file.is_file() for file in wanted):
             raise files.no_safetensors(name)
-        found = find_embeddings(name, wanted, reader_of(folder))
+        found = find_embeddings(name, [file.name for file in wanted], reader_of(folder))
         tables = [StoredTable(name, folder, tensor) for tensor in found]
         self.input_embeddings, self.output_embeddings = tables[0], tables[-1]
         files.check_rows(name, tokenizer, len(tables[0]))
@@ -34,11 +34,7 @@ class StoredEmbeddings(Embeddings):
         self.end_ids = files.end_tokens(config)
         self.pad_id = config.get("pad_token_id")
         # An untied model that was saved without its head has one table too.
-        self._tied = len(tables) == 1 and bool(config.get("tie_word_embeddings", True))
-
-    @property
-    def tied(self) -> bool:
-        return self._tied
+        self.tied = len(tables) == 1 and bool(config.get("tie_word_embeddings", True))
 
 
 def cached_embeddings(repo: str) -> Path | None:
@@ -51,7 +47,7 @@ def cached_embeddings(repo: str) -> Path | None:
 def download_embeddings(repo: str, progress: Progress) -> Path:
     """Fetch those stretches of the weights by range request, and keep them as a model's folder."""
     small = files.download_config(repo)
-    wanted = _files_with_embeddings(repo, small)
+    wanted = [file.name for file in files.weight_files(repo, small, may_be_embeddings)]
     if any(hub.file_size(repo, file) is None for file in wanted):
         raise files.no_safetensors(repo)
     found = find_embeddings(repo, wanted, lambda *where: b"".join(hub.read_range(repo, *where)))
@@ -81,10 +77,6 @@ def _fetch(repo: str, tensors: list[Tensor], progress: Progress) -> Iterator[byt
             yield chunk
     if done != total:
         raise broken_download(repo)
-
-
-def _files_with_embeddings(name: str, folder: Path) -> list[str]:
-    return [file.name for file in files.weight_files(name, folder, may_be_embeddings)]
 
 
 def _cache_folder(repo: str, config: Path) -> Path:

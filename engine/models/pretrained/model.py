@@ -5,29 +5,26 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
 
 from ... import limits
 from ...progress import Progress, ignore_progress
 from ...tokenizers.base import Tokenizer
-from ..base import Embeddings, Floats, Model, RowIds
-from . import files, packing
+from ..base import Embeddings, EmbeddingTable, Floats, Model, RowIds
+from . import files
 from .admission import admit
-from .tree import TreeReader, reads_trees
 
 # Each family of models has its own name for the most tokens that it reads.
 _CONTEXT_KEYS = ("max_position_embeddings", "max_seq_len", "max_target_positions", "seq_length")
 
 
-class TensorTable:
+class TensorTable(EmbeddingTable):
     """Copies rows out of a torch tensor of any type and on any device, as float32."""
 
     def __init__(self, tensor: torch.Tensor) -> None:
         self._tensor, self.shape = tensor.detach(), tuple(tensor.shape)
-
-    def __len__(self) -> int:
-        return len(self._tensor)
 
     def __getitem__(self, rows: RowIds, /) -> Floats:
         wanted = rows if isinstance(rows, slice) else torch.tensor(rows, dtype=torch.long)
@@ -49,11 +46,7 @@ class NetworkEmbeddings(Embeddings):
         if head is not None and head.weight is not inputs:
             self.output_embeddings = TensorTable(head.weight)
         files.check_rows(name, tokenizer, min(len(inputs), len(self.output_embeddings)))
-        self._tied = head.weight is inputs if head else config.get("tie_word_embeddings", True)
-
-    @property
-    def tied(self) -> bool:
-        return bool(self._tied)
+        self.tied = bool(head.weight is inputs if head else config.get("tie_word_embeddings", True))
 
 
 class NetworkModel(NetworkEmbeddings, Model):
@@ -65,9 +58,7 @@ class NetworkModel(NetworkEmbeddings, Model):
         super().__init__(name, network, tokenizer)
         self._network = network.eval()
         network.generation_config = transformers.GenerationConfig()  # no sampling or penalties
-        config = network.config.get_text_config()
-        stated = (getattr(config, key, None) or 0 for key in _CONTEXT_KEYS)
-        self.context = min([limits.MODEL_CONTEXT_TOKENS, *(size for size in stated if size > 0)])
+        self.context = context_of(network)
         # Some architectures keep state between calls, so plain calls take turns.
         self._turn = threading.Lock()
 
@@ -77,6 +68,9 @@ class NetworkModel(NetworkEmbeddings, Model):
         with self._turn:
             logits: torch.Tensor = self._network(input_ids=fed).logits
         return logits[0, -last:].float().log_softmax(-1).cpu().numpy()
+
+    def log_probs_after(self, sequences: Sequence[Sequence[int]]) -> Floats:
+        return np.concatenate([self.log_probs(ids) for ids in sequences])
 
     @torch.inference_mode()
     def continuation(
@@ -108,43 +102,13 @@ class NetworkModel(NetworkEmbeddings, Model):
         return list(whole[0, len(ids) :].tolist())
 
 
-class Pretrained(NetworkModel):
-    """Runs a network that we loaded ourselves, and so may lay out for speed."""
-
-    def __init__(self, name: str, folder: Path, tokenizer: Tokenizer, *, fast: bool = True) -> None:
-        """Load the network. Without `fast`, every result comes from the library's plain call."""
-        super().__init__(name, _read_network(name, folder), tokenizer)
-        self._reader: TreeReader | None = None
-        if fast and reads_trees(self._network.config):
-            packing.pack(self._network)
-            self._reader = TreeReader(self._network)
-            self.sequences_at_once = Model.sequences_at_once
-
-    def log_probs(self, ids: Sequence[int], last: int = 1) -> Floats:
-        if not self._reader:
-            return super().log_probs(ids, last)
-        return self.log_probs_after([ids[:end] for end in range(len(ids) - last + 1, len(ids) + 1)])
-
-    @torch.inference_mode()
-    def log_probs_after(self, sequences: Sequence[Sequence[int]]) -> Floats:
-        if not self._reader:
-            return super().log_probs_after(sequences)
-        return self._reader.logits(sequences).log_softmax(-1).numpy()
-
-    def continuation(
-        self, ids: Sequence[int], length: int, *, progress: Progress = ignore_progress
-    ) -> list[int]:
-        if not self._reader:
-            return super().continuation(ids, length, progress=progress)
-        return Model.continuation(self, ids, length, progress=progress)
-
-    def forget_prompts(self) -> None:
-        """Drop the cached keys and values, so that the next call starts cold."""
-        if self._reader:
-            self._reader.cache.clear()
+def context_of(network: Any) -> int:
+    config = network.config.get_text_config()
+    stated = (getattr(config, key, None) or 0 for key in _CONTEXT_KEYS)
+    return min([limits.MODEL_CONTEXT_TOKENS, *(size for size in stated if size > 0)])
 
 
-def _read_network(name: str, folder: Path) -> Any:
+def read_network(name: str, folder: Path) -> Any:
     config = admit(name, folder)
     if not files.has_weights(name, folder):
         raise files.no_safetensors(name)

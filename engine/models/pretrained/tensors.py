@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import TokenglassError
-from ..base import Floats, RowIds
+from ..base import EmbeddingTable, Floats, RowIds
 from .files import damaged
 
 # Called with a file's name and the start and the end of a stretch of it.
@@ -53,7 +53,7 @@ class Tensor:
         return self.shape[1] * np.dtype(_STORED_AS[self.dtype]).itemsize
 
 
-class StoredTable:
+class StoredTable(EmbeddingTable):
     """Reads a table's rows from disk as float32 when they are asked for, and caches none."""
 
     def __init__(self, name: str, folder: Path, tensor: Tensor) -> None:
@@ -62,9 +62,6 @@ class StoredTable:
         check_table(name, tensor)
         if self._path.stat().st_size < tensor.stop:
             raise damaged(name)
-
-    def __len__(self) -> int:
-        return self.shape[0]
 
     def __getitem__(self, rows: RowIds, /) -> Floats:
         tensor, every = self._tensor, range(len(self))

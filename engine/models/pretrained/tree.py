@@ -1,19 +1,19 @@
-"""Run many sequences in one pass, computing each shared beginning once.
-
-The sequences form a tree of tokens. It is fed as one row, with a mask that lets each token see
-only its ancestors, on top of the keys and values cached from earlier calls.
-"""
+"""Run many sequences in one pass, on top of the keys and values cached from earlier calls."""
 
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 from transformers import DynamicCache
 
 from ... import limits
+from ...tokenizers.base import Tokenizer
+from ..base import Floats, Model
 from ..prefix_cache import PrefixCache, shared_length
+from ..token_tree import TokenTree
+from .model import NetworkEmbeddings, context_of
+from .packing import pack
 
 # For each layer, its keys and its values: [1, head, token, width].
 KeyValues = list[tuple[Tensor, Tensor]]
@@ -27,6 +27,7 @@ _TOKENS_A_PASS = 384
 
 
 def reads_trees(config: Any) -> bool:
+    """Tell whether a model with this config can be run as a `TreeModel`."""
     rotation = (getattr(config, "rope_parameters", None) or {}).get("rope_type", "default")
     return (
         config.model_type in ARCHITECTURES
@@ -35,62 +36,42 @@ def reads_trees(config: Any) -> bool:
     )
 
 
-class _Tree:
-    """Collects the tokens past the first `known`, in the order in which they are fed."""
+class TreeModel(NetworkEmbeddings, Model):
+    """Runs a network quickly. It changes the network's layers, so it must not be a user's own."""
 
-    def __init__(self, known: int) -> None:
-        self.known = known
-        self.places: dict[tuple[int, int], int] = {}  # (parent's place, token) to place
-        self.ends: list[int] = []
-
-    def add(self, ids: Sequence[int]) -> None:
-        place = -1
-        for token in ids[self.known :]:
-            place = self.places.setdefault((place, token), len(self.places))
-        self.ends.append(place)
-
-    def inputs(self) -> dict[str, Tensor]:
-        """Make the network's arguments. In the mask, -inf hides all but a token's ancestors."""
-        visible = np.eye(len(self.places), dtype=bool)
-        for (parent, _), place in self.places.items():
-            if parent >= 0:
-                visible[place] |= visible[parent]
-        mask = np.zeros((len(visible), self.known + len(visible)), np.float32)
-        mask[:, self.known :][~visible] = -np.inf
-        return {
-            "input_ids": torch.tensor([[token for _, token in self.places]]),
-            "position_ids": torch.from_numpy(visible.sum(1) + self.known - 1)[None],
-            "attention_mask": torch.from_numpy(mask)[None, None],
-            "logits_to_keep": torch.tensor(self.ends),
-        }
-
-
-class TreeReader:
-    def __init__(self, network: Any) -> None:
-        self._network = network
+    def __init__(self, name: str, network: Any, tokenizer: Tokenizer) -> None:
+        super().__init__(name, network, tokenizer)
+        pack(network)
+        self._network, self.context = network, context_of(network)
         self.cache: PrefixCache[KeyValues] = PrefixCache(limits.MODEL_CONTEXT_TOKENS)
 
-    def logits(self, sequences: Sequence[Sequence[int]]) -> Tensor:
-        """Compute the logits of the token after each sequence, a row for each."""
+    @torch.inference_mode()
+    def log_probs_after(self, sequences: Sequence[Sequence[int]]) -> Floats:
         first = tuple(sequences[0])
         trunk = min(shared_length(first, tuple(ids[:-1])) for ids in sequences)
         rows, done = [], 0
         while done < len(sequences):
             known, past = self.cache.longest(first[:trunk])
-            tree = _Tree(known)
+            tree = TokenTree(known)
             path: Sequence[int] = ()
-            while done < len(sequences) and len(tree.places) < trunk - known + _TOKENS_A_PASS:
+            while done < len(sequences) and len(tree.tokens) < trunk - known + _TOKENS_A_PASS:
                 tree.add(sequences[done])
                 if tree.ends[-1] == len(sequences[done]) - known - 1 >= len(path) - known:
                     path = sequences[done]  # fed before any branch, so it can be cached
                 done += 1
             rows.append(self._read(tree, past or [], path))
-        return torch.cat(rows)
+        return torch.cat(rows).log_softmax(-1).numpy()
 
-    def _read(self, tree: _Tree, past: KeyValues, path: Sequence[int]) -> Tensor:
+    def _read(self, tree: TokenTree, past: KeyValues, path: Sequence[int]) -> Tensor:
         kv_cache = DynamicCache(_first(past, tree.known) or None)
-        output = self._network(**tree.inputs(), cache=kv_cache, use_cache=True)
-        logits: Tensor = output.logits[0]
+        logits: Tensor = self._network(
+            input_ids=torch.tensor([tree.tokens]),
+            position_ids=torch.tensor([tree.positions]),
+            attention_mask=torch.from_numpy(tree.mask())[None, None],
+            logits_to_keep=torch.tensor(tree.ends),
+            cache=kv_cache,
+            use_cache=True,
+        ).logits[0]
         trunk = _first([(keys, values) for keys, values, *_ in kv_cache], len(path))
         # A slice would hold on to every branch; a whole tensor is not copied.
         self.cache.put(path, [(keys.contiguous(), values.contiguous()) for keys, values in trunk])

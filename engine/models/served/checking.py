@@ -12,20 +12,17 @@ PROBES = (
     "def f(x):\n        return x_y**2  # tabs\t\there\n\n",
     "Größe, naïveté, привет, 你好世界, こんにちは, नमस्ते 🙂",
 )
+_NAME_ONE = "Name the model's own with --tokenizer, or put #tokenizer=NAME after the model's name."
 
 
 def mismatch(tokenizer: Tokenizer, model_name: str, evidence: str) -> TokenglassError:
     return TokenglassError(
-        f"The tokeniser {tokenizer.name} does not match {model_name}: {evidence}. Name the "
-        "model's own with --tokenizer, or put #tokenizer=NAME after the model's name."
+        f"The tokeniser {tokenizer.name} does not match {model_name}: {evidence}. {_NAME_ONE}"
     )
 
 
 def needs_tokenizer(model_name: str, reason: str) -> TokenglassError:
-    return TokenglassError(
-        f"{model_name} needs a tokeniser, since {reason.rstrip('.')}. Name the model's own with "
-        "--tokenizer, or put #tokenizer=NAME after the model's name."
-    )
+    return TokenglassError(f"{model_name} needs a tokeniser, since {reason}. {_NAME_ONE}")
 
 
 def check_ids(tokenizer: Tokenizer, model_name: str, served: Sequence[Sequence[int]]) -> None:

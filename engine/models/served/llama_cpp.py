@@ -52,9 +52,8 @@ class LlamaCpp(ServedModel):
         self.context = props["default_generation_settings"]["n_ctx"] - 2
         self._plain_token = own.encode("a")[-1]
 
-    def log_probs(self, ids: Sequence[int], last: int = 1) -> Floats:
-        ends = range(len(ids) - last + 1, len(ids) + 1)
-        return np.stack([_whole_row(self, tuple(ids[:end])).log_probs for end in ends])
+    def log_probs_after(self, sequences: Sequence[Sequence[int]]) -> Floats:
+        return np.stack([_whole_row(self, tuple(ids)).log_probs for ids in sequences])
 
     def _likeliest(self, ids: Sequence[int], count: int = LISTED) -> Distribution:
         listed = self._force(ids, self._plain_token, count)["top_logprobs"]

@@ -13,7 +13,7 @@ from ...shared_cache import cached_on_owner
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.chats.templates import named_tokens
 from ...tokenizers.text.labels import is_whole_text
-from ..base import Ability, EmbeddingTable, Floats, Model, Outcome, Prompt
+from ..base import Ability, EmbeddingTable, Endings, Floats, Model, Outcome, Prompt
 from ..bounds import Bounds
 from ..distributions import Distribution
 from .checking import mismatch
@@ -64,11 +64,9 @@ class ServedModel(Model):
     def input_embeddings(self) -> EmbeddingTable:  # type: ignore[override]
         raise Unavailable(f"This needs the model's embeddings, which {self.name} does not give.")
 
-    @property
-    def output_embeddings(self) -> EmbeddingTable:  # type: ignore[override]
-        return self.input_embeddings
+    output_embeddings = input_embeddings
 
-    def log_probs(self, ids: Sequence[int], last: int = 1) -> Floats:
+    def log_probs_after(self, sequences: Sequence[Sequence[int]]) -> Floats:
         raise Unavailable(
             f"This needs the probability of every token, and {self.name} gives only the likeliest."
         )
@@ -87,10 +85,7 @@ class ServedModel(Model):
         return found
 
     def likelihood_bounds(
-        self,
-        pairs: Sequence[tuple[Sequence[int], Sequence[int]]],
-        *,
-        progress: Progress = ignore_progress,
+        self, pairs: Endings, *, progress: Progress = ignore_progress
     ) -> list[Bounds]:
         totals = []
         for done, (context, ending) in enumerate(pairs):
@@ -99,15 +94,6 @@ class ServedModel(Model):
             logs = [outcome.log_prob for outcome in outcomes]
             totals.append(Bounds(sum(log.low for log in logs), sum(log.high for log in logs)))
         return totals
-
-    def log_likelihoods(
-        self,
-        pairs: Sequence[tuple[Sequence[int], Sequence[int]]],
-        *,
-        progress: Progress = ignore_progress,
-    ) -> list[float]:
-        self.require(Ability.SCORES, "This")
-        return [log.high for log in self.likelihood_bounds(pairs, progress=progress)]
 
     def continuation(
         self, ids: Sequence[int], length: int, *, progress: Progress = ignore_progress

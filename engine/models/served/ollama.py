@@ -41,7 +41,9 @@ class Ollama(ServedModel):
             raise mismatch(self.tokenizer, name, "it lacks the start token that Ollama adds")
         # Ollama gives a model less context than it was trained for, and says so once it is loaded.
         running = connection.request("/api/ps")["models"]
-        self.context = min(one["context_length"] for one in _those_for(model, running)) - 2
+        # It may be listed under another name of the same weights, and then all are considered.
+        own = [one for one in running if _is_called(model, one)] or running
+        self.context = min(one["context_length"] for one in own) - 2
 
     def _likeliest(self, ids: Sequence[int]) -> Distribution:
         text = self._as_text(ids)
@@ -97,11 +99,6 @@ def find_model(connection: Connection, model: str) -> Mapping[str, Any]:
 
 def _is_called(model: str, entry: Mapping[str, Any]) -> bool:
     return entry["name"].lower() in (model.lower(), f"{model.lower()}:latest")
-
-
-def _those_for(model: str, running: Sequence[Mapping[str, Any]]) -> Sequence[Mapping[str, Any]]:
-    """Find a model among the running ones, or give all: it may be listed under a twin's name."""
-    return [one for one in running if _is_called(model, one)] or running
 
 
 def _tokenizer(

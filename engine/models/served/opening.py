@@ -38,13 +38,8 @@ def open_served(
     title = name.partition(TOKENIZER_SUFFIX)[0]
     if tokenizer is None and served.tokenizer:
         tokenizer = load_tokenizer(served.tokenizer, progress)
-    with connection.reading_replies():
-        if served.is_ollama:
-            card = ollama.find_model(connection, served.model or "")
-        else:
-            card = _find_model(connection, served.model)
 
-    def connect() -> ServedModel:
+    def connect(card: Mapping[str, Any]) -> ServedModel:
         if served.is_ollama:
             return ollama.Ollama(title, connection, card["name"], tokenizer)
         if card.get("owned_by") == "llamacpp" and card.get("meta"):
@@ -56,12 +51,13 @@ def open_served(
             )
         return Completions(title, connection, card, tokenizer or _from_hub(title, card, progress))
 
-    def connect_plainly() -> ServedModel:
-        with connection.reading_replies():
-            return connect()
-
-    key = name, served.address, tokenizer, repr([card.get(part) for part in _IDENTITY])
-    return _opened.get(key, connect_plainly, progress)
+    with connection.reading_replies():
+        if served.is_ollama:
+            card = ollama.find_model(connection, served.model or "")
+        else:
+            card = _find_model(connection, served.model)
+        key = name, served.address, tokenizer, repr([card.get(part) for part in _IDENTITY])
+        return _opened.get(key, lambda: connect(card), progress)
 
 
 def _find_model(connection: Connection, wanted: str | None) -> Mapping[str, Any]:

@@ -36,6 +36,9 @@ class Speller(Model):
     def __init__(self, tokenizer):
         self.tokenizer = tokenizer
 
+    def log_probs_after(self, sequences):
+        return np.concatenate([self.log_probs(ids) for ids in sequences])
+
     def log_probs(self, ids, last=1):
         word, _, written = (
             self.tokenizer.decode(ids).rpartition("Word: ")[2].partition("\nBackwards:")
