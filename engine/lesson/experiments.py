@@ -235,7 +235,7 @@ def spelling(text: str, letter: str) -> Facts:
         "tokens": _labels(word.ids),
         "ids": word.ids,
         "letters": word.letters,
-        "marked": word.marked,
+        "marked": word.copies,
         "alone": word.alone,
         "count_spelled_out": len(apart.ids),
     }

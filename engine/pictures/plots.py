@@ -82,8 +82,15 @@ def bar(name: str, x: _Values, y: _Values, style: Trace, hover: str = "", **more
 
 
 def _trace(name: str, x: _Values, y: _Values, hover: str) -> Trace:
+    named = {"name": literal(name)} if name else {}
     hovering = {"hovertemplate": hover} if hover else {"hoverinfo": "skip"}
-    return {"name": literal(name), "x": list(x), "y": list(y), **hovering}
+    return {**named, "x": list(x), "y": list(y), **hovering}
+
+
+def level(y: float, **style: Any) -> dict[str, Any]:
+    """Make a dotted line across a plot, for its layout's `shapes`."""
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
+    return {"type": "line", "line": {"dash": "dot", "width": 1, **style}, **across}
 
 
 def point_label(point: int | str, text: str) -> PlotLabel:

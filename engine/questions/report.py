@@ -10,6 +10,7 @@ from ..pictures.parts import Inline
 from ..pictures.picture import Picture
 
 ResultType = TypeVar("ResultType", covariant=True)
+_Result = TypeVar("_Result")
 
 
 class Table(NamedTuple):
@@ -50,13 +51,13 @@ class Report(Generic[ResultType]):
 
 
 def picture_report(
-    result: ResultType,
+    result: _Result,
     key: str,
     picture: Picture,
     notes: Sequence[Note] = (),
     *,
     details: Sequence[Inline] = (),
     data: Callable[[], dict[str, Any]] = dict,
-) -> Report[ResultType]:
+) -> Report[_Result]:
     """Make a report whose answer is the title of its one picture."""
     return Report(result, picture.title, {key: lambda: picture}, notes, details, data)

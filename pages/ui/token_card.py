@@ -3,7 +3,6 @@
 from engine.models.base import Embeddings
 from engine.models.catalogue import DEFAULT_MODEL, MODELS
 from engine.tokenizers.base import Tokenizer
-from engine.topics.tokens.card import token_card
 from engine.topics.tokens.card_picture import card_picture
 
 from . import layout, show
@@ -19,8 +18,7 @@ def selected_card(tokenizer: Tokenizer, model: Embeddings | None) -> None:
     if not view.get("token"):
         return
     with show.guarded():
-        card = token_card(tokenizer, view.token() or 0, model)
-        show.picture("card", card_picture(tokenizer, card, model))
+        show.picture("card", card_picture(tokenizer, view.token() or 0, model))
     with layout.row("card"):
         with controls("card") as row:
             row.button("Close the card", {"token": None})

@@ -4,11 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from engine import limits
+from engine.bpe.merge_trace import token_tree
+from engine.models.nearness import nearness
 from engine.notes import worded
 from engine.questions.texts import open_text
 from engine.tokenizers.text.clusters import clusters_of
 from engine.topics.tokens import reports
-from engine.topics.tokens.card import token_card
 from tests.hard_inputs import HARD_INPUTS
 from tests.samples import prose, tiny, tiny_json, varied_text
 
@@ -104,13 +105,13 @@ def test_hover_links_a_chip_to_its_id_and_a_click_opens_its_card(visit, micro):
     chip.hover()
     expect(page.app.locator(".tg-ids .tg-lit")).to_have_text(str(token))
     chip.click()
-    card, expected = (
-        page.ready().app.locator(".tg-picture").nth(1),
-        token_card(micro.tokenizer, token, micro),
-    )
-    for fact in ("20 77 61 74 65 72", f"{expected.count:,}", f"#{expected.tree.rank}"):
+    card = page.ready().app.locator(".tg-picture").nth(1)
+    count, tree = micro.statistics.counts[token], token_tree(micro.tokenizer, token)
+    for fact in ("20 77 61 74 65 72", f"{count:,}", f"#{tree.rank}"):
         expect(card).to_contain_text(fact)
-    expect(card).to_contain_text(micro.tokenizer.label(expected.neighbours[0][0]))
+    expect(card).to_contain_text(
+        micro.tokenizer.label(nearness(micro, token, 8).by_embedding[0][0])
+    )
     assert page.ids() == micro.tokenizer.encode("cold water")
     page.query(token=str(token), text="cold water")
 

@@ -22,7 +22,7 @@ def replies_picture(
     """Draw a panel for each way. `tokens` has the tokens of each question's subject."""
     panels = []
     for way, some in zip(kind.ways, zip(*replies, strict=True), strict=True):
-        panel = [parts.text(way, style="heading")]
+        panel = [parts.heading(way)]
         for reply in some:
             question = reply.question.text
             panel += [parts.text(question), parts.chips(tokens[question]), _marked(reply)]
@@ -44,7 +44,7 @@ def accuracy_picture(kind: Kind, accuracy: Accuracy, name: str, source: str) -> 
         f"{claim}: {percent(other.share)} right, against {percent(plain.share)} "
         f"{kind.ways[0].lower()}"
     )
-    drawn = [_intervals(kind, accuracy, title), parts.text(_paired(kind, accuracy), style="legend")]
+    drawn = [_intervals(kind, accuracy, title), parts.legend(_paired(kind, accuracy))]
     return Picture([title], drawn, source, COLUMNS, _rows(kind, accuracy.replies))
 
 
@@ -84,20 +84,15 @@ def _marked(reply: Reply) -> Part:
 
 def _intervals(kind: Kind, accuracy: Accuracy, description: str) -> Part:
     scores = accuracy.scores
-    trace = {
-        "type": "bar",
-        "y": [score.share for score in scores],
-        "width": 0.5,
-        "marker": {"color": [plots.BLUE, plots.ORANGE]},
-        "error_y": {
-            "array": [score.interval.high - score.share for score in scores],
-            "arrayminus": [score.share - score.interval.low for score in scores],
-            "color": plots.GREY,
-            "thickness": 3,
-            "width": 12,
-        },
-        "hoverinfo": "skip",
+    whiskers = {
+        "array": [score.interval.high - score.share for score in scores],
+        "arrayminus": [score.share - score.interval.low for score in scores],
+        "color": plots.GREY,
+        "thickness": 3,
+        "width": 12,
     }
+    colours = {"color": [plots.BLUE, plots.ORANGE]}
+    trace = plots.bar("", [0, 1], [x.share for x in scores], colours, width=0.5, error_y=whiskers)
     figures = {
         "type": "scatter",
         "mode": "text",
@@ -114,9 +109,7 @@ def _intervals(kind: Kind, accuracy: Accuracy, description: str) -> Part:
         "showlegend": False,
     }
     if kind.guessing:
-        line = {"color": plots.GREY, "dash": "dot", "width": 2}
-        across = {"xref": "paper", "x0": 0, "x1": 1, "y0": kind.guessing, "y1": kind.guessing}
-        layout["shapes"] = [{"type": "line", "line": line, **across}]
+        layout["shapes"] = [plots.level(kind.guessing, color=plots.GREY, width=2)]
     return plots.plot([trace, figures], layout, description=description, height=16)
 
 

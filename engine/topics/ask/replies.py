@@ -35,7 +35,7 @@ class Reply:
 
     @cached_property
     def answer(self) -> str | None:
-        """What it is read as. A reply that was cut off might have gone on to say otherwise."""
+        """Read the reply's answer. One that was cut off has none, as it might have gone on."""
         text, is_whole = self.written
         return self.question.read(without_thinking(text)) if is_whole else None
 

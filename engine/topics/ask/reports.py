@@ -13,7 +13,7 @@ from ...pictures.parts import Inline, quote
 from ...pictures.picture import footer
 from ...progress import Progress, ignore_progress
 from ...questions import defaults
-from ...questions.report import Report
+from ...questions.report import Report, picture_report
 from ...questions.texts import Text, open_text, tokenizer_notes
 from ...tokenizers.chats.special_text import special_names
 from .accuracy import Accuracy, accuracy_of
@@ -54,13 +54,9 @@ def chat_replies(
             raise Unavailable("Only the examples are recorded. Choose a chat model to ask this.")
         replies = recorded().replies(pairs)
     picture = replies_picture(kind_of(kind), replies, tokens, _name(model), _footer(model))
-    return Report(
-        replies,
-        picture.title,
-        {"replies": lambda: picture},
-        [*notes, *_notes(model, kind_of(kind), replies, reply_tokens)],
-        data=partial(_data, model, kind, replies),
-    )
+    notes += _notes(model, kind_of(kind), replies, reply_tokens)
+    data = partial(_data, model, kind, replies)
+    return picture_report(replies, "replies", picture, notes, data=data)
 
 
 def chat_accuracy(
@@ -99,7 +95,7 @@ def chat_accuracy(
 
     notes = _notes(model, asked, replies, reply_tokens)
     habits = list(_habits(asked, replies))
-    return Report(accuracy, picture.title, {"scores": lambda: picture}, notes, habits, data)
+    return picture_report(accuracy, "scores", picture, notes, details=habits, data=data)
 
 
 def _habits(kind: Kind, replies: Replies) -> Iterator[Inline]:

@@ -26,8 +26,9 @@ def compare_picture(
     title = _title([reading.tokenizer.name for reading in judged], len(shared), len(disputed))
     legend = _legend(every, bool(disputed))
     source = footer(tokenizer=", ".join(one.tokenizer.name for one in every), prompt=text)
-    is_start = len(drawn) < len(text)
-    if is_start:
+    text_column = "text"
+    if len(drawn) < len(text):
+        text_column = f"text (first {len(drawn)} characters)"
         start = f"the first {len(drawn):,} of {len(text):,} characters"
         title += f" in {start}"
         legend += " The counts of tokens are for the whole text."
@@ -47,14 +48,9 @@ def compare_picture(
     }
     return Picture(
         [title],
-        [parts.stats(*counts), alignment, parts.text(legend.strip(), style="legend")],
+        [parts.stats(*counts), alignment, parts.legend(legend.strip())],
         source,
-        [
-            "tokeniser",
-            f"text (first {len(drawn)} characters)" if is_start else "text",
-            "id",
-            "token",
-        ],
+        ["tokeniser", text_column, "id", "token"],
         [
             (one.tokenizer.name, cluster.text, token_id, one.tokenizer.label(token_id))
             for one in every

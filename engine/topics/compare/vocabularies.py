@@ -1,7 +1,6 @@
 """Which tokens do two vocabularies share? Tokens are the same when their bytes are."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -29,15 +28,6 @@ class Entry(NamedTuple):
     def group(self) -> str:
         return "only_b" if self.id_a is None else "only_a" if self.id_b is None else "shared"
 
-    @property
-    def is_renumbered(self) -> bool:
-        return self.group == "shared" and self.id_a != self.id_b
-
-    @property
-    def length(self) -> int:
-        """Give its length in bytes, capped so that all the longest tokens fall in one class."""
-        return min(len(self.data), _LONGEST_LENGTH)
-
 
 @dataclass(frozen=True)
 class Overlap:
@@ -59,7 +49,7 @@ def overlap(a: Tokenizer, b: Tokenizer, progress: Progress = ignore_progress) ->
             progress("Comparing tokens", done, len(every))
         entries.append(Entry(data, a.id_of.get(data), b.id_of.get(data), script_of(data)))
     by_script = _counts_by(entries, lambda entry: entry.script)
-    by_length = _counts_by(sorted(entries, key=lambda entry: entry.length), _length_name)
+    by_length = _counts_by(sorted(entries, key=lambda entry: len(entry.data)), _length_name)
     largest_first = sorted(by_script.items(), key=lambda item: -sum(item[1].values()))
     return Overlap(a, b, tuple(entries), _counts(entries), dict(largest_first), by_length)
 
@@ -87,15 +77,16 @@ def _script_of_letter(character: str) -> str:
 
 
 def _length_name(entry: Entry) -> str:
-    return f"{entry.length} or more" if entry.length == _LONGEST_LENGTH else str(entry.length)
+    length = len(entry.data)
+    return str(length) if length < _LONGEST_LENGTH else f"{_LONGEST_LENGTH} or more"
 
 
 def _counts(entries: list[Entry]) -> dict[str, int]:
-    groups = Counter(entry.group for entry in entries)
-    renumbered = sum(entry.is_renumbered for entry in entries)
-    return {name: groups[name] for name in ("shared", "only_a", "only_b")} | {
-        "renumbered": renumbered
-    }
+    counts = dict.fromkeys(("shared", "only_a", "only_b", "renumbered"), 0)
+    for entry in entries:
+        counts[group := entry.group] += 1
+        counts["renumbered"] += group == "shared" and entry.id_a != entry.id_b
+    return counts
 
 
 def _counts_by(entries: list[Entry], key: Callable[[Entry], str]) -> dict[str, dict[str, int]]:

@@ -38,7 +38,7 @@ def overlap_picture(found: Overlap) -> Picture:
             label_title=label_title,
             unit=bars.COUNT,
         )
-        return [parts.text(heading, style="heading"), *drawn]
+        return [parts.heading(heading), *drawn]
 
     stats = [(name, counts[group]) for group, name in names.items()]
     legend = (
@@ -51,17 +51,18 @@ def overlap_picture(found: Overlap) -> Picture:
             f" {wordpieces[0].name} keeps no space before a word, so a word counts as shared only "
             "if the other has it with no space too."
         )
+    main = list(found.by_script)[:_SCRIPTS_DRAWN]
+    scripts = _merged(found.by_script, lambda script: script if script in main else "All others")
+    lengths = _merged(found.by_length, lambda length: _LENGTH_RANGES.get(length, "10 or more"))
+    charts = chart("By script", "Script", scripts), chart("By length", "Bytes", lengths)
     examples = [_examples(found, group, names[group]) for group in ("only_a", "only_b")]
     return Picture(
         [overlap_title(found)],
         [
             parts.stats(*stats, ("Renumbered", counts["renumbered"])),
-            parts.columns(
-                chart("By script", "Script", _by_main_script(found.by_script)),
-                chart("By length", "Bytes", _by_length_range(found.by_length)),
-            ),
+            parts.columns(*charts),
             parts.columns(*examples),
-            parts.text(legend, style="legend"),
+            parts.legend(legend),
         ],
         footer(tokenizer=f"{a.name}, {b.name}"),
         ["by", "class", *counts],
@@ -86,14 +87,13 @@ def token_table(found: Overlap) -> Table:
 def overlap_title(found: Overlap) -> str:
     shared, renumbered = found.counts["shared"], found.counts["renumbered"]
     smaller, larger = sorted((found.a, found.b), key=lambda tokenizer: len(tokenizer.id_of))
-    if shared < len(found.entries) and smaller.name == larger.name:
-        share = percent(shared / len(smaller.id_of))
-        held = f"The larger {larger.name} has {share} of the tokens of the smaller"
-    elif shared == len(found.entries):
+    if shared == len(found.entries):
         held = f"{found.a.name} and {found.b.name} have the same {counted(shared, 'token')}"
     else:
         share = percent(shared / len(smaller.id_of))
         held = f"{larger.name} has {share} of the tokens of {smaller.name}"
+        if smaller.name == larger.name:
+            held = f"The larger {larger.name} has {share} of the tokens of the smaller"
     if not shared:
         return held
     if not renumbered:
@@ -101,16 +101,8 @@ def overlap_title(found: Overlap) -> str:
     return f"{held}, but gives {percent(renumbered / shared)} of them other ids"
 
 
-def _by_main_script(classes: Classes) -> Classes:
-    main = list(classes)[:_SCRIPTS_DRAWN]
-    return _merged(classes, lambda script: script if script in main else "All others")
-
-
-def _by_length_range(classes: Classes) -> Classes:
-    return _merged(classes, lambda length: _LENGTH_RANGES.get(length, "10 or more"))
-
-
 def _merged(classes: Classes, new_name: Callable[[str], str]) -> Classes:
+    """Add up the counts of the classes that get the same new name."""
     merged: dict[str, Counter[str]] = {}
     for name, counts in classes.items():
         merged.setdefault(new_name(name), Counter()).update(counts)
@@ -122,7 +114,7 @@ def _examples(found: Overlap, group: str, name: str) -> list[Part]:
     ids = sorted(tokenizer.id_of[entry.data] for entry in found.entries if entry.group == group)
     spread = ids[:: len(ids) // _EXAMPLES or 1][:_EXAMPLES]
     return [
-        parts.text(f"{name}, for example" if len(spread) < len(ids) else name, style="heading"),
+        parts.heading(f"{name}, for example" if len(spread) < len(ids) else name),
         parts.chips(parts.chips_of(tokenizer, spread))
         if ids
         else parts.text("None", style="quiet"),

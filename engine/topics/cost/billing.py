@@ -152,7 +152,7 @@ def bill_picture(bill: Bill, tokenizer: str) -> Picture:
         [bill.sentence],
         [
             parts.table(["Billed as", "Tokens", "Price", "Cost"], shown),
-            parts.text("Prices are for a million tokens.", style="legend"),
+            parts.legend("Prices are for a million tokens."),
         ],
         footer(tokenizer=tokenizer, prices=", and ".join(sources)),
         ["billed as", "tokens", "price", "cost"],

@@ -54,7 +54,7 @@ def formats_picture(tokenizer: Tokenizer, ways: list[Written]) -> Picture:
     drawn_ways = ways if len(ways) <= 3 else [way for way in ways if way.format != "Compact JSON"]
     columns = [
         [
-            parts.text(f"{way.format}: {counted(way.tokens, 'token')}", style="heading"),
+            parts.heading(f"{way.format}: {counted(way.tokens, 'token')}"),
             parts.clusters(tokenizer, clusters_of(tokenizer, way.text, up_to=_DRAWN_CHARACTERS)),
         ]
         for way in drawn_ways
@@ -75,7 +75,7 @@ def formats_picture(tokenizer: Tokenizer, ways: list[Written]) -> Picture:
     drawn = bars.on_one_scale([chart], title="Tokens", label_title="Format", unit=bars.COUNT)
     drawn.append(parts.columns(*columns))
     if legend:
-        drawn.append(parts.text(" ".join(legend), style="legend"))
+        drawn.append(parts.legend(" ".join(legend)))
     return Picture(
         [title.replace("Indented", "indented").replace("Compact", "compact")],
         drawn,

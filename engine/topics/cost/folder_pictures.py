@@ -86,7 +86,7 @@ def treemap_picture(costs: FolderCosts, inside: str = "") -> Picture:
     )
     return Picture(
         [parts.quote(inside + biggest), share],
-        [drawn, parts.text(legend, style="legend")],
+        [drawn, parts.legend(legend)],
         _footer(costs, inside),
         ["file", "tokens"],
         [(inside + path, tokens) for path, tokens in files.items()],

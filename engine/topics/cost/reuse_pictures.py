@@ -53,7 +53,7 @@ def reuse_picture(reuse: Reuse, credit: str, request: int = 0) -> Picture:
     drawn.append(_chart(rows[:DRAWN_REQUESTS], parts.plain(title)))
     if len(rows) > DRAWN_REQUESTS:
         cut = f"The first {DRAWN_REQUESTS} of {len(reuse.tokens):,} requests are drawn"
-        drawn.append(parts.text(f"{cut}, and the CSV has {len(rows):,}.", style="legend"))
+        drawn.append(parts.legend(f"{cut}, and the CSV has {len(rows):,}."))
     return Picture(title, drawn, credit, REUSE_COLUMNS, rows, main=True)
 
 
@@ -71,7 +71,7 @@ def _tokens(departure: Departure, request: int, following: Sequence[Chip]) -> li
     first["note"] = "differs" if following else ""
     lead = [parts.plain_chip("…")] if departure.is_cut else []
     return [
-        parts.text(f"Request {request:,}", style="heading"),
+        parts.heading(f"Request {request:,}"),
         parts.chips([*lead, *departure.before, first, *following[1:]]),
     ]
 

@@ -72,7 +72,7 @@ def groups_picture(groups: Sequence[Group], credit: str) -> Picture:
     drawn = [parts.table(GROUP_COLUMNS, rows[:_GROUPS_SHOWN])]
     if len(rows) > _GROUPS_SHOWN:
         more = f"The first {_GROUPS_SHOWN} of {len(rows):,} groups. The CSV has them all."
-        drawn.append(parts.text(more, style="legend"))
+        drawn.append(parts.legend(more))
     name, mean = parts.quote(rows[0][0][:40]), f"{rows[0][3]:,.10g} tokens on average"
     title: list[Inline] = ["Rows of ", name, f" are the longest, at {mean}"]
     if rows[0][3] == rows[-1][3]:

@@ -35,7 +35,7 @@ def spending_picture(
     ]
     columns = [
         [
-            parts.text(f"The costliest {noun.lower()}s", style="heading"),
+            parts.heading(f"The costliest {noun.lower()}s"),
             *bars.on_one_scale(
                 [bars.chart([label for label, _ in rows], [count for _, count in rows], colour)],
                 title="Tokens",

@@ -101,17 +101,15 @@ def _picture(result: Extension) -> Picture:
         ("Merges continued", continued.added, continued.tokens, continued.longer_words),
     ]
     colours = [plots.GREY, plots.ORANGE, plots.BLUE]
-    chart = bars.chart([row[0] for row in rows], [row[2] for row in rows], colours)
     measure = f"{_text_name(result)} tokens"
-    drawn = bars.on_one_scale(
-        [chart], title=measure.capitalize(), label_title="Tokeniser", unit=bars.COUNT
-    )
+    lengths = [(name, tokens) for name, _, tokens, _ in rows]
+    drawn = [bars.counts(lengths, "Tokeniser", colours, measure.capitalize())]
     if first := result.new_tokens[:_TOKENS_SHOWN]:
         labels = (label_of(unicode_to_bytes(token.left + token.right)) for token in first)
         chips = [
             parts.Chip(id=token.id, label=label) for token, label in zip(first, labels, strict=True)
         ]
-        drawn += [parts.text("The first new tokens", style="heading"), parts.chips(chips)]
+        drawn += [parts.heading("The first new tokens"), parts.chips(chips)]
     return Picture(
         [
             f"Continued merges leave {_share(result, continued.tokens)} of the tokens, and "

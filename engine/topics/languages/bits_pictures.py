@@ -3,7 +3,7 @@
 from ...pictures import bars, plots
 from ...pictures.picture import Picture, footer
 from .bits import Bits
-from .marks import times, times_as_many
+from .marks import PREMIUM_UNIT, times_as_many
 from .premiums import DEFAULT_LANGUAGE
 
 CONFOUNDED = (
@@ -29,7 +29,7 @@ def bits_picture(scored: Bits, code: str) -> Picture:
         [bars.Chart([language.name for language in shown], list(series))],
         title=f"Against {baseline.name}'s",
         label_title="Language",
-        unit=bars.Unit(times, "{:g}×".format, "~g"),
+        unit=PREMIUM_UNIT,
     )
     return Picture(
         [title],

@@ -1,7 +1,6 @@
 """Each language's premium under one tokeniser against its premium under another."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from ...pictures import parts, plots
 from ...pictures.picture import Picture
@@ -15,51 +14,20 @@ def comparison_picture(first: Premiums, second: Premiums, chosen: Language) -> P
     other = {language.code: language for language in second.languages}
     baseline = first.baseline.name
 
-    def where(members: Sequence[Language]) -> dict[str, Any]:
-        return {"x": [x.premium for x in members], "y": [other[x.code].premium for x in members]}
+    def where(members: Sequence[Language]) -> tuple[list[float], list[float]]:
+        return [x.premium for x in members], [other[x.code].premium for x in members]
 
-    data: list[dict[str, Any]] = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "marker": {"color": colour, "symbol": symbol, "size": 9, "opacity": 0.85},
-            **where(members),
-            **hover(
-                name,
-                members,
-                [f"{times(x.premium)} against {times(other[x.code].premium)}" for x in members],
-            ),
-        }
-        for name, colour, symbol, members in by_family(first.languages)
-    ]
-    flagged = [x for x in first.languages if x.counts.warning or other[x.code].counts.warning]
-    if flagged:
-        data.append(flags(where(flagged)))
     values = [x.premium for x in (*first.languages, *second.languages)]
     ends = [min(values), max(values)]
-    data.insert(
-        0,
-        {
-            "type": "scatter",
-            "mode": "lines",
-            "name": "The same with both",
-            "x": ends,
-            "y": ends,
-            "line": {"dash": "dot", "color": plots.GREY},
-            "hoverinfo": "skip",
-        },
-    )
+    data = [plots.line("The same with both", ends, ends, {"dash": "dot", "color": plots.GREY})]
+    for name, colour, symbol, members in by_family(first.languages):
+        marker = {"color": colour, "symbol": symbol, "size": 9, "opacity": 0.85}
+        both = [f"{times(x.premium)} against {times(other[x.code].premium)}" for x in members]
+        data.append(plots.points(name, *where(members), marker, **hover(members, both)))
+    if flagged := [x for x in first.languages if x.counts.warning or other[x.code].counts.warning]:
+        data.append(flags(*where(flagged)))
     ring = {"symbol": "circle-open", "size": 20, "color": plots.RED, "line": {"width": 3}}
-    data.append(
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "name": plots.literal(chosen.name),
-            "marker": ring,
-            "hoverinfo": "skip",
-            **where([chosen]),
-        }
-    )
+    data.append(plots.points(chosen.name, *where([chosen]), ring))
     log = {"type": "log", "tickvals": [0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32], "ticksuffix": "×"}
     layout = {
         "xaxis": plots.axis(f"Tokens against {baseline}'s, with {first.tokenizer}", **log),
@@ -74,18 +42,12 @@ def comparison_picture(first: Premiums, second: Premiums, chosen: Language) -> P
     )
     if flagged:
         title += f", leaving out {len(flagged)} that lose text"
+    pairs = ((x, other[x.code]) for x in first.languages)
     rows = [
-        (
-            x.code,
-            x.name,
-            x.premium,
-            other[x.code].premium,
-            x.counts.warning,
-            other[x.code].counts.warning,
-        )
-        for x in first.languages
+        (x.code, x.name, x.premium, y.premium, x.counts.warning, y.counts.warning) for x, y in pairs
     ]
-    names = [first.tokenizer, second.tokenizer]
+    names = first.tokenizer, second.tokenizer
+    headings = [f"{what} under {name}" for what in ("premium", "warning") for name in names]
     labels = [
         plots.point_label(x.code, f"{x.name}: {times(x.premium)} → {times(other[x.code].premium)}")
         for x in dict.fromkeys([chosen, *_telling(fair, other)])
@@ -94,13 +56,9 @@ def comparison_picture(first: Premiums, second: Premiums, chosen: Language) -> P
     legend = f"Below the dotted line, {second.tokenizer} is the fairer. Each tick doubles the last."
     return Picture(
         [title],
-        [drawn, parts.text(legend, style="legend")],
+        [drawn, parts.legend(legend)],
         source_footer(first, second),
-        [
-            "code",
-            "language",
-            *(f"{what} under {name}" for what in ("premium", "warning") for name in names),
-        ],
+        ["code", "language", *headings],
         rows,
     )
 

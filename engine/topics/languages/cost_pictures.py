@@ -9,15 +9,15 @@ from ...pictures.picture import Picture
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.text.clusters import clusters_of
 from .marks import source_footer, times
-from .premiums import Consequences, Language, Premiums, Usage, consequences
+from .premiums import Language, Premiums, Usage
 
 _CUT_LANGUAGES = 16
 _CUT_CHARACTERS = 300
 
 
 def consequences_picture(premiums: Premiums, chosen: Language, usage: Usage) -> Picture:
-    sides = [(x, consequences(x.premium, usage)) for x in (premiums.baseline, chosen)]
-    drawn = [parts.columns(*([parts.text(x.name, style="heading"), _stats(c)] for x, c in sides))]
+    sides = [(x.name, usage.consequences(x.premium)) for x in (premiums.baseline, chosen)]
+    drawn = [parts.columns(*([parts.heading(name), _stats(*figures)] for name, figures in sides))]
     if chosen.counts.warning:
         warning = f"⚠ Do not trust these figures for {chosen.name}: {chosen.counts.warning}."
         drawn.append(parts.text(warning, style="note"))
@@ -32,10 +32,10 @@ def consequences_picture(premiums: Premiums, chosen: Language, usage: Usage) -> 
     )
     return Picture(
         [title],
-        [*drawn, parts.text(assumed, style="legend")],
+        [*drawn, parts.legend(assumed)],
         source_footer(premiums),
         ["language", "tokens", "cost", "documents in the window", "seconds to generate"],
-        [(x.name, c.tokens, c.cost, c.fits, c.seconds) for x, c in sides],
+        [(name, *figures) for name, figures in sides],
     )
 
 
@@ -81,20 +81,17 @@ def passage_picture(tokenizer: Tokenizer, parallel: ParallelText, premiums: Prem
     )
     return Picture(
         [title],
-        [parts.columns(*columns), *(parts.text(one, style="legend") for one in legend)],
+        [parts.columns(*columns), *(parts.legend(one) for one in legend)],
         source_footer(premiums),
         ["language", "tokens", "premium", "warning"],
         [(x.name, x.counts.tokens, x.premium, x.counts.warning) for x in premiums.languages],
     )
 
 
-def _stats(result: Consequences) -> Part:
+def _stats(tokens: int, cost: float, fits: float, seconds: float) -> Part:
     return parts.stats(
-        ("tokens", f"{result.tokens:,}"),
-        ("cost", f"${result.cost:,.2f}" if result.cost >= 1 else f"{result.cost * 100:.3g}¢"),
-        ("fit in the window", f"{result.fits:,.{1 if result.fits < 100 else 0}f}"),
-        (
-            "to generate",
-            f"{result.seconds:,.0f} s" if result.seconds >= 10 else f"{result.seconds:.2g} s",
-        ),
+        ("tokens", f"{tokens:,}"),
+        ("cost", f"${cost:,.2f}" if cost >= 1 else f"{cost * 100:.3g}¢"),
+        ("fit in the window", f"{fits:,.{1 if fits < 100 else 0}f}"),
+        ("to generate", f"{seconds:,.0f} s" if seconds >= 10 else f"{seconds:.2g} s"),
     )

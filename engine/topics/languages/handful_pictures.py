@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from ...pictures import bars, parts, plots
 from ...pictures.picture import Picture
-from .marks import finding, source_footer, times
+from .marks import PREMIUM_UNIT, finding, source_footer
 from .premiums import Language, Premiums
 
 # Much spoken, and each in a script of its own, but for German.
 _USUAL = ("eng", "deu", "rus", "arb", "zho-CN", "hin", "tam")
-_PREMIUM = bars.Unit(times, "{:g}×".format, "~g")
 
 
 def usual_handful(premiums: Premiums, chosen: Language) -> list[str]:
@@ -35,11 +34,11 @@ def handful_picture(each: Sequence[Premiums], codes: Sequence[str]) -> Picture:
         [bars.Chart(labels, series)],
         title=f"Tokens, against {first.baseline.name}'s",
         label_title="Language",
-        unit=_PREMIUM,
+        unit=PREMIUM_UNIT,
     )
     if any(flagged):
         warning = "⚠ Too cheap to be true: text is turned into unknown tokens, or thrown away."
-        drawn.append(parts.text(warning, style="legend"))
+        drawn.append(parts.legend(warning))
     costliest = next((one for one in reversed(shown) if one is not first.baseline), first.baseline)
     columns = ["code", "language", *(f"premium under {premiums.tokenizer}" for premiums in each)]
     rows = [

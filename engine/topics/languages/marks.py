@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...pictures import plots
+from ...pictures import bars, plots
 from ...pictures.picture import footer
 from ...tokenizers.catalogue import in_plain_words
 from .premiums import Language, Premiums
@@ -24,6 +24,9 @@ _FLAG = "⚠ Looks cheap: text is lost"
 
 def times(premium: float) -> str:
     return f"{premium:.1f}×"
+
+
+PREMIUM_UNIT = bars.Unit(times, "{:g}×".format, "~g")
 
 
 def times_as_many(premium: float) -> str:
@@ -50,29 +53,23 @@ def by_family(languages: Sequence[Language]) -> Iterator[tuple[str, str, str, li
             yield name, colour, symbol, members
 
 
-def hover(name: str, members: Sequence[Language], values: Sequence[str]) -> dict[str, Any]:
+def hover(members: Sequence[Language], values: Sequence[str]) -> dict[str, Any]:
+    """Give the keys with which a trace names each language on hovering, and on a click."""
     lines = (
         (f"{x.name}: {value}", f"{x.script} script", x.counts.warning or "")
         for x, value in zip(members, values, strict=True)
     )
     return {
-        "name": name,
         "customdata": [x.code for x in members],
         "hovertext": ["<br>".join(map(plots.literal, filter(None, each))) for each in lines],
         "hoverinfo": "text",
     }
 
 
-def flags(where: dict[str, Any]) -> dict[str, Any]:
-    marker = {"symbol": "x-thin", "size": 7, "line": {"width": 2, "color": "#e02d3c"}}
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": _FLAG,
-        "marker": marker,
-        "hoverinfo": "skip",
-        **where,
-    }
+def flags(x: Sequence[float], y: Sequence[float]) -> plots.Trace:
+    """Cross out the points of languages that lose text."""
+    cross = {"symbol": "x-thin", "size": 7, "line": {"width": 2, "color": "#e02d3c"}}
+    return plots.points(_FLAG, x, y, cross)
 
 
 def finding(each: Sequence[Premiums], code: str, *, plainly: bool = False) -> str:

@@ -24,27 +24,20 @@ def premiums_picture(
     """Draw a bar for every language. Those whose codes are in `found` stand out."""
     languages, baseline, costliest = premiums.languages, premiums.baseline.name, premiums.costliest
     place = {language.code: rank for rank, language in enumerate(languages)}
-    data: list[dict[str, Any]] = [
-        {
-            "type": "bar",
-            "x": [place[x.code] for x in members],
-            "y": [round(x.premium, 3) for x in members],
-            "width": 0.82,
-            "marker": {
-                "color": colour,
-                "opacity": [0.25 if found and x.code not in found else 1 for x in members],
-            },
-            **hover(name, members, [times(x.premium) for x in members]),
-        }
-        for name, colour, _, members in by_family(languages)
-    ]
+    data = []
+    for name, colour, _, members in by_family(languages):
+        places, heights = [place[x.code] for x in members], [round(x.premium, 3) for x in members]
+        opacities = [0.25 if found and x.code not in found else 1 for x in members]
+        hovering = hover(members, [times(x.premium) for x in members])
+        marker = {"color": colour, "opacity": opacities}
+        data.append(plots.bar(name, places, heights, marker, width=0.82, **hovering))
     if flagged := [x for x in languages if x.counts.warning]:
-        marks = {"x": [place[x.code] for x in flagged], "y": [x.premium for x in flagged]}
-        data.append(flags(marks))
+        data.append(flags([place[x.code] for x in flagged], [x.premium for x in flagged]))
     wanted = [
         place[code] for code in (chosen.code, *found, languages[0].code, premiums.baseline.code)
     ]
     label = {"x": place[chosen.code], "y": chosen.premium, "ax": 0, "ay": -28, "arrowwidth": 1}
+    text = f"<b>{plots.literal(chosen.name)} {times(chosen.premium)}</b>"
     side = "left" if place[chosen.code] < len(languages) * 0.75 else "right"
     layout = {
         "xaxis": _names_axis(languages, wanted, _NAMES_WIDE, tickangle=-45),
@@ -53,13 +46,7 @@ def premiums_picture(
             ticksuffix="×",
             range=[0, languages[0].premium * 1.2],
         ),
-        "annotations": [
-            label
-            | {
-                "text": f"<b>{plots.literal(chosen.name)} {times(chosen.premium)}</b>",
-                "xanchor": side,
-            }
-        ],
+        "annotations": [label | {"text": text, "xanchor": side}],
         "barmode": "overlay",
         "showlegend": True,
     }

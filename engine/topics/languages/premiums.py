@@ -77,7 +77,7 @@ class Premiums:
 
     @property
     def costliest(self) -> Language:
-        """The language with the highest premium, other than the baseline."""
+        """Give the language with the highest premium, other than the baseline."""
         return next(language for language in self.languages if language is not self.baseline)
 
     def search(self, query: str) -> list[Language]:
@@ -122,16 +122,10 @@ class Usage:
     # Tokens a second.
     speed: float = 50
 
-
-@dataclass(frozen=True)
-class Consequences:
-    """What one document takes in one language: tokens, money, room and time."""
-
-    tokens: int
-    cost: float
-    # How many copies of it fit in the context window.
-    fits: float
-    seconds: float
+    def consequences(self, premium: float) -> tuple[int, float, float, float]:
+        """Give a document's tokens, cost, copies in the window, and seconds to write."""
+        tokens = self.tokens * premium
+        return round(tokens), tokens * self.price / 1e6, self.context / tokens, tokens / self.speed
 
 
 def count_tokens(
@@ -210,12 +204,6 @@ def shipped_premiums(tokenizer_name: str) -> Premiums:
         }
         source = f"{content['settings']['sentences']:,} news sentences of {NTREX}"
         return replace(_premiums(tokenizer_name, source, "eng", rows), shipped=True)
-
-
-def consequences(premium: float, usage: Usage) -> Consequences:
-    tokens = usage.tokens * premium
-    cost = tokens * usage.price / 1e6
-    return Consequences(round(tokens), cost, usage.context / tokens, tokens / usage.speed)
 
 
 def _premiums(

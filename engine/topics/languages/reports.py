@@ -1,6 +1,6 @@
 """The questions of the Languages page. `each` holds one text's premiums under each tokeniser."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -8,9 +8,8 @@ from ...errors import TokenglassError
 from ...files.parallel import ParallelText, shipped_passage
 from ...models.base import Model
 from ...notes import Note
-from ...pictures.picture import Picture
 from ...progress import Progress, ignore_progress
-from ...questions.report import Report
+from ...questions.report import Report, picture_report
 from ...tokenizers.base import Tokenizer
 from .bits import Bits, measure_bits, recorded_bits
 from .bits_pictures import CONFOUNDED, bits_picture
@@ -43,15 +42,15 @@ def premiums(
 
 def handful(each: Sequence[Premiums], names: Sequence[str]) -> Report[Sequence[Premiums]]:
     """Draw the premiums of a few languages, given by name or by code, as labelled bars."""
-    return _report(
-        each, "handful", handful_picture(each, [each[0].language(name).code for name in names])
-    )
+    picture = handful_picture(each, [each[0].language(name).code for name in names])
+    return picture_report(each, "handful", picture, _notes(each))
 
 
 def comparison(each: Sequence[Premiums], code: str = "") -> Report[Sequence[Premiums]]:
     """Say in how many languages the second tokeniser is fairer than the first."""
     first, second = each
-    return _report(each, "comparison", comparison_picture(first, second, first.chosen(code)))
+    picture = comparison_picture(first, second, first.chosen(code))
+    return picture_report(each, "comparison", picture, _notes(each))
 
 
 def language_cost(counted: Premiums, name: str, usage: Usage) -> Report[Sequence[Premiums]]:
@@ -59,7 +58,7 @@ def language_cost(counted: Premiums, name: str, usage: Usage) -> Report[Sequence
     if usage.price < 0 or usage.context <= 0 or usage.speed <= 0:
         raise TokenglassError("The context and the speed must be above 0, and the price not below.")
     picture = consequences_picture(counted, counted.language(name), usage)
-    return _report([counted], "consequences", picture)
+    return picture_report([counted], "consequences", picture, _notes([counted]))
 
 
 def translations(
@@ -69,7 +68,7 @@ def translations(
     text = text or shipped_passage()
     counted = measure_premiums(tokenizer, text, progress=progress)
     picture = passage_picture(tokenizer, text, counted)
-    return Report(counted, picture.title, {"passage": _given(picture)}, counted.notes)
+    return picture_report(counted, "passage", picture, counted.notes)
 
 
 def bits(
@@ -100,16 +99,7 @@ def bits(
             "model": scored.model,
         }
 
-    notes = [*scored.notes, CONFOUNDED]
-    return Report(scored, picture.title, {"bits": _given(picture)}, notes, data=data)
-
-
-def _report(each: Sequence[Premiums], key: str, picture: Picture) -> Report[Sequence[Premiums]]:
-    return Report(each, picture.title, {key: _given(picture)}, _notes(each))
-
-
-def _given(picture: Picture) -> Callable[[], Picture]:
-    return lambda: picture
+    return picture_report(scored, "bits", picture, [*scored.notes, CONFOUNDED], data=data)
 
 
 def _notes(each: Sequence[Premiums]) -> list[Note]:

@@ -57,15 +57,8 @@ def step_table(tokenizer: Tokenizer, trace: MergeTrace, excerpt: Excerpt) -> Dat
     return {
         "columns": ["rank", "left", "right", "id", "corpus count", excerpt.qualified("places")],
         "rows": [
-            (
-                step.rank,
-                label(step.left),
-                label(step.right),
-                step.merged,
-                step.count,
-                len(step.places),
-            )
-            for step in trace.steps
+            (one.rank, label(one.left), label(one.right), one.merged, one.count, len(one.places))
+            for one in trace.steps
         ],
     }
 
@@ -83,7 +76,7 @@ def trees_picture(tokenizer: Tokenizer, trace: MergeTrace, excerpt: Excerpt) -> 
         legend += f" {len(shown)} of {len(words)} different {_noun(tokenizer, words)}s are drawn."
     return Picture(
         [excerpt.qualified(_trees_title(tokenizer, trace))],
-        [parts.trees(tokenizer, forest), parts.text(legend, style="legend")],
+        [parts.trees(tokenizer, forest), parts.legend(legend)],
         excerpt.footer(tokenizer),
         ["id", excerpt.qualified("token"), "rank", "left", "right"],
         [row for word in forest for tree in word for row in _tree_rows(tokenizer, tree)],
@@ -95,25 +88,15 @@ def size_picture(tokenizer: Tokenizer, trace: MergeTrace, excerpt: Excerpt, size
     base = tokenizer.size_before_merging
     curve = length_curve(tokenizer, trace)
     ids = ids_with_size(tokenizer, trace, size)
-    line = {
-        "type": "scatter",
-        "mode": "lines",
-        "name": excerpt.subject.capitalize(),
-        "x": [*curve.sizes, tokenizer.size],
-        "y": [*curve.lengths, curve.lengths[-1]],
-        "line": {"shape": "hv", "color": plots.BLUE, "width": 3},
-        "hovertemplate": "%{y} tokens with a vocabulary of %{x:,}<extra></extra>",
-    }
-    point = {
-        "type": "scatter",
-        "mode": "markers",
-        "name": f"A vocabulary of {size:,}",
-        "x": [size],
-        "y": [len(ids)],
-        "marker": {"color": plots.ORANGE, "size": 16, "symbol": "diamond"},
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
+    line = plots.line(
+        excerpt.subject.capitalize(),
+        [*curve.sizes, tokenizer.size],
+        [*curve.lengths, curve.lengths[-1]],
+        {"shape": "hv", "color": plots.BLUE, "width": 3},
+        "%{y} tokens with a vocabulary of %{x:,}<extra></extra>",
+    )
+    diamond = {"color": plots.ORANGE, "size": 16, "symbol": "diamond"}
+    point = plots.points(f"A vocabulary of {size:,}", [size], [len(ids)], diamond, cliponaxis=False)
     doublings = [2**power for power in range(22) if base <= 2**power <= tokenizer.size]
     layout = {
         "xaxis": plots.axis(

@@ -67,18 +67,13 @@ def _unigram(tokenizer: Tokenizer, words: Sequence[ScoredWord], excerpt: Excerpt
     for place, word in enumerate(words):
         winner = [chip(tokenizer, token, mark=True) for token in word.cuts[0].ids]
         row = _around(chips_of(tokenizer, ids[-_NEIGHBOURS - 1 :]), winner, waiting[place + 1 :])
-        title: list[Inline] = [
-            "The likeliest cut of ",
-            waiting[place],
-            f" scores {word.cuts[0].score:.2f}",
-        ]
+        score = f" scores {word.cuts[0].score:.2f}"
+        title: list[Inline] = ["The likeliest cut of ", waiting[place], score]
         frames.append(Frame(title, [row, *_rivals(tokenizer, word)]))
         ids += word.cuts[0].ids
-    last = _last_frame(tokenizer, ids, "Each word takes its likeliest cut")
     contested = max(words, key=lambda word: len(word.cuts[0].ids), default=None)
-    frames.append(
-        Frame(last.title, [*last.parts, *(_rivals(tokenizer, contested) if contested else ())])
-    )
+    rivals = _rivals(tokenizer, contested) if contested else []
+    frames.append(_last_frame(tokenizer, ids, "Each word takes its likeliest cut", *rivals))
     return _played(tokenizer, excerpt, frames, cut_table(tokenizer, words, excerpt))
 
 
@@ -107,9 +102,9 @@ def _first_frame(words: list[Chip]) -> Frame:
     return Frame([title], [parts.chips(words, main=True)])
 
 
-def _last_frame(tokenizer: Tokenizer, ids: list[int], ending: str) -> Frame:
+def _last_frame(tokenizer: Tokenizer, ids: list[int], ending: str, *below: Part) -> Frame:
     row = parts.chips(chips_of(tokenizer, ids, numbered=True), main=True)
-    return Frame([f"{ending}: the model gets {counted(len(ids), 'token')}"], [row])
+    return Frame([f"{ending}: the model gets {counted(len(ids), 'token')}"], [row, *below])
 
 
 def _match_title(tokenizer: Tokenizer, match: Match, token: int) -> list[Inline]:
@@ -136,5 +131,5 @@ def _rivals(tokenizer: Tokenizer, word: ScoredWord) -> list[Part]:
     legend = "Common pieces score nearer to 0. The cut with the highest total, on top, wins."
     return [
         parts.table(["Competing cuts", "Score"], rows, marked=[0]),
-        parts.text(legend, style="legend"),
+        parts.legend(legend),
     ]

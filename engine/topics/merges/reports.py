@@ -7,7 +7,7 @@ from typing import Any
 from ...bpe.merge_trace import MergeTrace, trace_merges
 from ...notes import Note
 from ...pictures.parts import counted, strong
-from ...questions.report import Report, Table
+from ...questions.report import Report, Table, picture_report
 from ...questions.texts import Text, text_notes
 from ...tokenizers.base import Tokenizer
 from .excerpt import Excerpt
@@ -57,8 +57,8 @@ def merge_trees(tokenizer: Tokenizer, text: Text) -> Report[MergeTrace]:
     """Draw each token at the start of a text over the two that were merged to make it."""
     excerpt = Excerpt.start_of(text.content)
     trace = trace_merges(tokenizer, excerpt.text, special=text.special)
-    picture, notes = trees_picture(tokenizer, trace, excerpt), _notes(tokenizer, text, excerpt)
-    return Report(trace, picture.title, pictures={"trees": lambda: picture}, notes=notes)
+    picture = trees_picture(tokenizer, trace, excerpt)
+    return picture_report(trace, "trees", picture, _notes(tokenizer, text, excerpt))
 
 
 def _pieces(tokenizer: Tokenizer, text: Text, excerpt: Excerpt) -> Report[None]:

@@ -72,11 +72,6 @@ class AnsweredSum:
     def total(self) -> int:
         return self.left + self.right
 
-    @property
-    def digits(self) -> int:
-        """The number of digits in the longer of the two numbers."""
-        return len(str(max(self.left, self.right)))
-
 
 @cache
 def addition_experiment() -> AdditionExperiment:

@@ -1,21 +1,20 @@
 """The adders' learning curves, and their answers to one sum."""
 
 from statistics import fmean
-from typing import Any
 
 from ...models.adder.sums import CUTS, MOST_DIGITS
 from ...pictures import parts, plots
-from ...pictures.parts import Inline, Part, percent
+from ...pictures.parts import Inline, percent
 from ...pictures.picture import Picture, footer
 from .addition import AdditionExperiment, AnsweredSum, Curves
 
-# Each has a dash of its own, so that colour is never the only mark.
+# Each has a dash of its own, so that colour is never the only cue.
 _LINES = {
-    "digits": {"color": plots.BLUE, "dash": "solid"},
-    "course": {"color": plots.ORANGE, "dash": "dash"},
-    "gpt2": {"color": plots.GREY, "dash": "longdash"},
-    "threes-right": {"color": plots.GREEN, "dash": "dashdot"},
-    "threes-left": {"color": plots.PINK, "dash": "dot"},
+    "digits": {"color": plots.BLUE, "dash": "solid", "width": 3},
+    "course": {"color": plots.ORANGE, "dash": "dash", "width": 3},
+    "gpt2": {"color": plots.GREY, "dash": "longdash", "width": 3},
+    "threes-right": {"color": plots.GREEN, "dash": "dashdot", "width": 3},
+    "threes-left": {"color": plots.PINK, "dash": "dot", "width": 3},
 }
 # A smaller gap in the share of sums right is within the luck of which sums were scored.
 _CLEAR_GAP = 0.03
@@ -54,12 +53,14 @@ def curves_picture(experiment: AdditionExperiment) -> Picture:
         f"The same model learns to add best with {CUTS[best.cut]}: {percent(best.final)} of new "
         f"sums right, against {percent(worst.final)} with {CUTS[worst.cut]}"
     )
-    accuracy = _lines(
-        experiment.steps,
-        ranking,
-        plots.axis("New sums exactly right", tickformat=".0%", range=[-0.02, 1.02]),
-        title,
-    )
+    bands = [_band(experiment.steps, curves) for curves in ranking]
+    means = [_mean_line(experiment.steps, curves) for curves in ranking]
+    layout = {
+        "xaxis": plots.axis("Training steps", tickformat=","),
+        "yaxis": plots.axis("New sums exactly right", tickformat=".0%", range=[-0.02, 1.02]),
+        "legend": {"itemwidth": 50, "tracegroupgap": 0},
+    }
+    accuracy = plots.plot(bands + means, layout, description=title, height=22)
     legend = (
         f"Each line is the mean of only {parts.counted(len(experiment.seeds), 'run')}, and its "
         "band goes from the worst to the best."
@@ -77,13 +78,13 @@ def curves_picture(experiment: AdditionExperiment) -> Picture:
         for point in zip(experiment.steps, right.tolist(), bits.tolist(), strict=True)
     ]
     for curves in ranking:
-        means = (values.mean(0).round(4).tolist() for values in (curves.accuracy, curves.bits))
+        averages = (values.mean(0).round(4).tolist() for values in (curves.accuracy, curves.bits))
         rows += [
-            (curves.cut, "mean", *point) for point in zip(experiment.steps, *means, strict=True)
+            (curves.cut, "mean", *point) for point in zip(experiment.steps, *averages, strict=True)
         ]
     return Picture(
         [title],
-        [accuracy, parts.text(legend, style="legend")],
+        [accuracy, parts.legend(legend)],
         footer(
             model="a tiny transformer for each cut",
             scored_on=f"{experiment.held_out_sums:,} held-out sums",
@@ -102,18 +103,10 @@ def lengths_picture(experiment: AdditionExperiment) -> Picture:
         f"These models get {_between(shortest)} of the sums of single digits right, "
         f"and {_between(longest)} of those with {MOST_DIGITS} digits"
     )
+    with_points = {"mode": "lines+markers", "marker": {"size": 8}}
     lines = [
-        {
-            "type": "scatter",
-            "mode": "lines+markers",
-            "name": _name(curves.cut),
-            "x": lengths,
-            "y": curves.by_length,
-            "line": _LINES[curves.cut] | {"width": 3},
-            "marker": {"size": 8},
-            "hovertemplate": "%{y:.1%}",
-        }
-        for curves in ranking
+        plots.line(_name(x.cut), lengths, x.by_length, _LINES[x.cut], "%{y:.1%}") | with_points
+        for x in ranking
     ]
     layout = {
         "xaxis": plots.axis("Digits in the longer number", tickvals=lengths),
@@ -135,6 +128,7 @@ def lengths_picture(experiment: AdditionExperiment) -> Picture:
 def answers_picture(answered: AnsweredSum, experiment: AdditionExperiment) -> Picture:
     """Show the tokens that each adder read and wrote for one sum, the best adder first."""
     right = sum(attempt.right for attempt in answered.attempts)
+    digits = len(str(max(answered.left, answered.right)))
     ranked = [curves.cut for curves in experiment.ranking()]
     rows: list[list[Inline]] = [
         [
@@ -144,20 +138,16 @@ def answers_picture(answered: AnsweredSum, experiment: AdditionExperiment) -> Pi
                 [parts.plain_chip(piece, mark=True) for piece in attempt.written],
                 parts.strong("\u00a0✓" if attempt.right else "\u00a0✗"),
             ],
-            percent(experiment.curves[attempt.cut].by_length[answered.digits - 1]),
+            percent(experiment.curves[attempt.cut].by_length[digits - 1]),
         ]
         for attempt in sorted(answered.attempts, key=lambda attempt: ranked.index(attempt.cut))
     ]
+    seen = "held out of training" if answered.held_out else "may have come up in training"
     the_sum = f"{answered.left} + {answered.right}"
     return Picture(
         [f"{right} of the {len(rows)} models can work out that {the_sum} = {answered.total}"],
         [parts.table(["Numbers cut as", "It reads", "It writes", "Right on sums this long"], rows)],
-        footer(
-            model="each cut's worse seed",
-            this_sum="held out of training"
-            if answered.held_out
-            else "may have come up in training",
-        ),
+        footer(model="each cut's worse seed", this_sum=seen),
         ["cut", "fed", "written", "right"],
         [
             (a.cut, "|".join(a.fed), "|".join(a.written), "yes" if a.right else "no")
@@ -181,42 +171,15 @@ def _between(shares: list[float]) -> str:
     return lowest if lowest == highest else f"from {lowest} to {highest}"
 
 
-def _lines(
-    steps: tuple[int, ...],
-    runs: list[Curves],
-    y_axis: dict[str, Any],
-    description: str,
-) -> Part:
-    bands, means = [], []
-    for curves in runs:
-        cut, values = curves.cut, curves.accuracy
-        shared = {"type": "scatter", "mode": "lines", "legendgroup": cut}
-        bands.append(
-            shared
-            | {
-                "x": [*steps, *steps[::-1]],
-                "y": [*values.min(0).tolist(), *values.max(0)[::-1].tolist()],
-                "fill": "toself",
-                "fillcolor": _LINES[cut]["color"],
-                "opacity": 0.2,
-                "line": {"width": 0},
-                "hoverinfo": "skip",
-                "showlegend": False,
-            }
-        )
-        means.append(
-            shared
-            | {
-                "name": f"{_name(cut)} ({curves.vocab_size:,} tokens)",
-                "x": steps,
-                "y": values.mean(0).round(4).tolist(),
-                "line": _LINES[cut] | {"width": 3},
-                "hovertemplate": "%{y:.1%} at step %{x:,}",
-            }
-        )
-    layout = {
-        "xaxis": plots.axis("Training steps", tickformat=","),
-        "yaxis": y_axis,
-        "legend": {"itemwidth": 50, "tracegroupgap": 0},
-    }
-    return plots.plot(bands + means, layout, description=description, height=22)
+def _band(steps: tuple[int, ...], curves: Curves) -> plots.Trace:
+    """Shade the range from the worst seed to the best."""
+    outline = [*curves.accuracy.min(0).tolist(), *curves.accuracy.max(0)[::-1].tolist()]
+    band = plots.line("", [*steps, *steps[::-1]], outline, {"width": 0}, legendgroup=curves.cut)
+    colour = _LINES[curves.cut]["color"]
+    return band | {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "showlegend": False}
+
+
+def _mean_line(steps: tuple[int, ...], curves: Curves) -> plots.Trace:
+    name = f"{_name(curves.cut)} ({curves.vocab_size:,} tokens)"
+    means, style = curves.accuracy.mean(0).round(4).tolist(), _LINES[curves.cut]
+    return plots.line(name, steps, means, style, "%{y:.1%} at step %{x:,}", legendgroup=curves.cut)

@@ -77,7 +77,7 @@ def places_picture(tokenizer: Tokenizer, numbers: Sequence[CutNumber], text: str
         [_finding(numbers)],
         [
             place_grid(numbers, large=True),
-            parts.text(f"{boxes} Columns are place values.", style="legend"),
+            parts.legend(f"{boxes} Columns are place values."),
             *(parts.text(sentence, style="note") for sentence in ambiguities),
         ],
         footer(tokenizer=tokenizer.name, prompt=text),
@@ -96,12 +96,11 @@ def recut_picture(cuts: Mapping[str, Sequence[CutNumber]], text: str) -> Picture
     aligned = [name for name, numbers in cuts.items() if line_up(numbers)]
     columns = [
         [
-            parts.text(name, style="heading"),
+            parts.heading(name),
             place_grid(numbers),
-            parts.text(
+            parts.legend(
                 counted(sum(number.tokens for number in numbers), "token"),
                 "" if len(numbers) < 2 else ", lined up" if name in aligned else ", not lined up",
-                style="legend",
             ),
         ]
         for name, numbers in cuts.items()
@@ -147,10 +146,9 @@ def map_picture(tokenizer: Tokenizer) -> Picture:
         ],
         [
             parts.columns(_map("With nothing in front", bare), _map("After a space", spaced)),
-            parts.text(
+            parts.legend(
                 "One square for each number, a hundred to a row. Colour shows between which "
-                "columns it is cut, so 12|3 is coloured like 123|4.",
-                style="legend",
+                "columns it is cut, so 12|3 is coloured like 123|4."
             ),
         ],
         footer(tokenizer=tokenizer.name),
@@ -224,4 +222,4 @@ def _map(heading: str, mapped: NumberCuts) -> list[Part]:
     }
     labels, colours = ([names[kind] for kind in shares] for names in (_KINDS, _KIND_COLOURS))
     key = parts.shares([f"like {label}" for label in labels], list(shares.values()), colours)
-    return [parts.text(heading, style="heading"), drawn, key]
+    return [parts.heading(heading), drawn, key]

@@ -44,7 +44,7 @@ class CutNumber:
 
     @property
     def tokens(self) -> int:
-        """How many tokens it takes. One character, such as a thin space, may take several."""
+        """Count its tokens. One character, such as a thin space, may take several."""
         return sum(len(piece.ids) or 1 for piece in self.pieces)
 
     @property
@@ -57,7 +57,7 @@ class CutNumber:
 
     @property
     def gaps(self) -> dict[int, bool]:
-        """Whether the next digit is in another token, by the place value of each digit."""
+        """Tell, by each digit's place value, whether the next digit is in another token."""
         tokens = [index for index, piece in enumerate(self.pieces) for _ in piece.text]
         placed = zip(self.places, tokens, strict=True)
         digits = [(place, token) for place, token in placed if place is not None]
@@ -71,14 +71,12 @@ class CutNumber:
 class NumberCuts:
     """How each of 0 to 9,999 is cut when it stands alone."""
 
-    tokenizer: str
-    leading_space: bool
     # By number: the digits in each token that has any.
     patterns: tuple[tuple[int, ...], ...]
 
     @property
     def whole(self) -> int:
-        """How many numbers have all their digits in one token."""
+        """Count the numbers that have all their digits in one token."""
         return sum(len(pattern) == 1 for pattern in self.patterns)
 
     def cut(self, number: int) -> str:
@@ -182,4 +180,4 @@ def number_map(tokenizer: Tokenizer, *, leading_space: bool) -> NumberCuts:
         if sum(pattern) != len(text.strip()):  # unknown tokens: only their spans tell
             pattern = tuple(len(piece.text) for piece in cut_numbers(tokenizer, text)[0].pieces)
         patterns.append(pattern)
-    return NumberCuts(tokenizer.name, leading_space, tuple(patterns))
+    return NumberCuts(tuple(patterns))

@@ -6,8 +6,7 @@ from functools import partial
 from ... import limits
 from ...errors import TokenglassError
 from ...pictures.parts import counted
-from ...pictures.picture import Picture
-from ...questions.report import Report
+from ...questions.report import Report, picture_report
 from ...questions.texts import Text, text_notes, tokenizer_notes
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.text.digit_schemes import SCHEMES
@@ -44,14 +43,12 @@ def other_cuts(tokenizers: Sequence[Tokenizer], text: Text) -> Report[dict[str, 
     """Cut a text's numbers by each fixed rule for digits, and by each of these tokenisers."""
     cuts = {name.capitalize(): recut_numbers(one, text.content) for one, name in SCHEMES.items()}
     cuts |= {tokenizer.name: cut_numbers(tokenizer, text.content) for tokenizer in tokenizers}
-    picture = recut_picture(cuts, text.content)
-    return Report(cuts, picture.title, pictures={"recut": lambda: picture})
+    return picture_report(cuts, "recut", recut_picture(cuts, text.content))
 
 
-def number_map(tokenizer: Tokenizer) -> Report[Picture]:
+def number_map(tokenizer: Tokenizer) -> Report[None]:
     """Show how each number from 0 to 9,999 is cut, with a space in front and without."""
-    picture, notes = map_picture(tokenizer), tokenizer_notes(tokenizer)
-    return Report(picture, picture.title, pictures={"map": lambda: picture}, notes=notes)
+    return picture_report(None, "map", map_picture(tokenizer), tokenizer_notes(tokenizer))
 
 
 def addition(*, by_length: bool = False) -> Report[AdditionExperiment]:
@@ -71,5 +68,4 @@ def addition(*, by_length: bool = False) -> Report[AdditionExperiment]:
 def ask_adders(text: Text) -> Report[AnsweredSum]:
     """Ask each of those models a sum such as "12 + 34"."""
     answered = answer_sum(text.content)
-    picture = answers_picture(answered, addition_experiment())
-    return Report(answered, picture.title, pictures={"answers": lambda: picture})
+    return picture_report(answered, "answers", answers_picture(answered, addition_experiment()))

@@ -33,7 +33,7 @@ class CheckedPrompt:
 
     @property
     def count(self) -> int:
-        """How many tokens the model is fed."""
+        """Count the tokens that the model is fed."""
         return len(self.ids) + self.has_start
 
     @property

@@ -36,7 +36,7 @@ class LabelForm:
 
     @property
     def log_probabilities(self) -> tuple[float, ...]:
-        """The lower bounds, which are the figures themselves if the form `is_exact`."""
+        """Give the lower bounds, which are the figures themselves if the form `is_exact`."""
         return tuple(log.low for log in self.log_bounds)
 
     @property
@@ -53,12 +53,12 @@ class LabelForm:
 
     @property
     def is_unexpected(self) -> bool:
-        """Whether every label is too unlikely to be called a winner."""
+        """Tell whether every label is too unlikely to be called a winner."""
         return all(p.high < LEAST_TO_WIN for p in self.bounds)
 
     @property
     def winner(self) -> int | None:
-        """The likeliest label's place, or None if that is unknown or the form is unexpected."""
+        """Give the likeliest label's place, or None if it is unknown or the form is unexpected."""
         best = int(np.argmax(self.log_probabilities))
         if self.is_unexpected:
             return None
@@ -76,12 +76,12 @@ class LabelCheck:
 
     @cached_property
     def natural(self) -> LabelForm:
-        """The form that gets the most probability: the one that the model expects."""
+        """Find the form that gets the most probability: the one that the model expects."""
         return max(self.forms, key=lambda one: np.logaddexp.reduce(one.log_probabilities))
 
     @property
     def dissenting(self) -> list[LabelForm]:
-        """The forms under which another label wins."""
+        """List the forms under which another label wins."""
         if self.natural.winner is None:
             return []
         return [one for one in self.forms if one.winner not in (None, self.natural.winner)]

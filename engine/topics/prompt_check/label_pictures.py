@@ -53,23 +53,13 @@ def verdict(check: LabelCheck) -> list[Inline]:
         return ["The server lists too few tokens to show which label wins"]
     winner = parts.quote(check.labels[check.natural.winner])
     decided = sum(one.winner is not None for one in check.forms)
-    if not check.dissenting and decided < len(forms):
-        return [
-            winner,
-            f" wins in {decided} of the {len(check.forms)} ways of writing the labels, and the "
-            "server lists too few tokens to decide the rest",
-        ]
-    if not check.dissenting and len(forms) < len(check.forms):
-        return [
-            winner,
-            f" wins in {decided} of the {len(check.forms)} ways of writing the labels, and in the "
-            f"rest no label reaches {LEAST_TO_WIN:.2%}",
-        ]
-    if not check.dissenting:
-        return [winner, f" wins however the labels are written, in all {len(check.forms)} ways"]
-    return [
-        "How the labels are written changes the winner: ",
-        winner,
-        f" wins in the likeliest way, but loses in {len(check.dissenting)} of the "
-        f"{len(check.forms)}",
-    ]
+    ways = len(check.forms)
+    if check.dissenting:
+        losses = f" wins in the likeliest way, but loses in {len(check.dissenting)} of the {ways}"
+        return ["How the labels are written changes the winner: ", winner, losses]
+    wins = f" wins in {decided} of the {ways} ways of writing the labels"
+    if decided < len(forms):
+        return [winner, f"{wins}, and the server lists too few tokens to decide the rest"]
+    if len(forms) < ways:
+        return [winner, f"{wins}, and in the rest no label reaches {LEAST_TO_WIN:.2%}"]
+    return [winner, f" wins however the labels are written, in all {ways} ways"]

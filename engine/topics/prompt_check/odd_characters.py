@@ -130,7 +130,8 @@ def _as_traps(tokenizer: Tokenizer, kind: str, found: Iterable[OddCharacter]) ->
 
 
 def name_of(characters: str) -> str:
-    """
+    """Give the code point and Unicode's name of the last character.
+
     >>> name_of("\\u200b"), name_of("\\r")
     ('U+200B zero width space', 'U+000D control character')
     """

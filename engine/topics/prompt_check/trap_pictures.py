@@ -60,7 +60,7 @@ def traps_picture(model: Model, checked: CheckedPrompt) -> Picture:
         [f"For {model.name}, this prompt of {counted(checked.count, 'token')} has {found}"],
         [
             parts.chips(chips, keep="end"),
-            *([parts.text(" ".join(remarks), style="legend")] if remarks else []),
+            *([parts.legend(" ".join(remarks))] if remarks else []),
         ],
         footer(tokenizer=model.tokenizer.name, model=model.label, prompt=checked.text),
         ["number", "trap", "first character", "times", "explanation", "certain"],

@@ -1,7 +1,6 @@
 """What a model answers about letters, how sure it is, and how often it is right."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -12,7 +11,14 @@ from ...pictures import bars, parts, plots
 from ...pictures.parts import Inline, Part, counted, percent, quote
 from ...pictures.picture import Picture, footer
 from .answers import Answer, Answers
-from .questions import QUESTIONS, RECORDED_MODELS, TAUGHT, RecordedQuestions, recorded_questions
+from .questions import (
+    QUESTIONS,
+    RECORDED_MODELS,
+    TAUGHT,
+    QuestionScore,
+    RecordedQuestions,
+    recorded_questions,
+)
 
 _WAYS = ("As written", "Spelled out")
 _LETTERS_SHOWN = 5
@@ -27,14 +33,6 @@ _MARKERS: dict[str, dict[str, Any]] = {
     },
     "Guessing the commonest answer": {"color": plots.GREY, "opacity": 0.55},
 }
-
-
-@dataclass(frozen=True)
-class _Group:
-    """Three bars: the shares right as written, spelled out and by guessing."""
-
-    label: str
-    shares: tuple[float, float, float]
 
 
 def answers_picture(answers: Answers) -> Picture:
@@ -72,11 +70,8 @@ def answers_picture(answers: Answers) -> Picture:
 
 def accuracy_picture(recorded: RecordedQuestions) -> Picture:
     """Draw one model's recorded score on every kind of question."""
-    groups = [
-        _Group(QUESTIONS[score.kind], (score.plain, score.spelled, score.guessing))
-        for score in recorded.accuracies
-    ]
-    plain, spelled, guessing = map(fmean, zip(*(group.shares for group in groups), strict=True))
+    scores = {QUESTIONS[score.kind]: score for score in recorded.accuracies}
+    plain, spelled, guessing = map(fmean, zip(*map(_shares, scores.values()), strict=True))
     claim = "does no better than guessing"
     if max(plain, spelled) > guessing + _CLEAR_GAP:
         claim = "does better than guessing"
@@ -88,19 +83,18 @@ def accuracy_picture(recorded: RecordedQuestions) -> Picture:
     )
     source = footer(model=recorded.model, source=f"a recorded run on {recorded.words} words")
     short = [score.kind.capitalize() for score in recorded.accuracies]
-    return _scores_picture(title, "Question", groups, source, short)
+    return _scores_picture(title, "Question", scores, source, short)
 
 
 def by_tokens_picture(tuned: Tuned, kind: str) -> Picture:
     """Draw a tuned model's scores on held-out words, by how many tokens each word has."""
     overall, by_tokens = (tuned.record[kind][key] for key in ("all", "by_tokens"))
-    groups = [
-        _Group(
-            "4 or more" if tokens == "4" else tokens,
-            (score["plain"], score["spelled"], score["guessing"]),
+    scores = {
+        "4 or more" if tokens == "4" else tokens: QuestionScore(
+            kind, one["plain"], one["spelled"], one["guessing"]
         )
-        for tokens, score in by_tokens.items()
-    ]
+        for tokens, one in by_tokens.items()
+    }
     helps = overall["spelled"] > overall["plain"]
     title = (
         f"Spelling a word out {'helps' if helps else 'does not help'} {tuned.name} to "
@@ -109,21 +103,17 @@ def by_tokens_picture(tuned: Tuned, kind: str) -> Picture:
     )
     asked = f"{counted(overall['questions'], 'question')} on words held out of its teaching"
     source = footer(model=tuned.name, taught=f"to {_TASKS[kind]}", scored_on=asked)
-    return _scores_picture(title, "Tokens in the word as written", groups, source)
+    return _scores_picture(title, "Tokens in the word as written", scores, source)
 
 
 def models_picture(kind: str) -> Picture:
     """Draw every recorded model's score on one kind of question, on the same words."""
     runs = [run for run in map(recorded_questions, RECORDED_MODELS) if run]
-    groups = [
-        _Group(run.model, (score.plain, score.spelled, score.guessing))
-        for run in runs
-        for score in run.accuracies
-        if score.kind == kind
-    ]
-    able = [group for group in groups if max(group.shares) > group.shares[2] + _CLEAR_GAP]
-    names = " and ".join(group.label for group in able)
-    who = f"Only {names}" if able else f"None of these {len(groups)} models"
+    scores = {run.model: one for run in runs for one in run.accuracies if one.kind == kind}
+    able = {
+        name: x for name, x in scores.items() if max(x.plain, x.spelled) > x.guessing + _CLEAR_GAP
+    }
+    who = f"Only {' and '.join(able)}" if able else f"None of these {len(scores)} models"
     source = footer(
         source=f"recorded runs on the same {runs[0].words} words",
         taught=f"only {TUNED_MODEL}; the others read six solved examples"
@@ -131,9 +121,9 @@ def models_picture(kind: str) -> Picture:
         else "none; each reads six solved examples",
     )
     title = f"{who} can {_TASKS[kind]} clearly better than by guessing"
-    if able and all(group.shares[0] <= group.shares[2] + _CLEAR_GAP for group in able):
+    if able and all(one.plain <= one.guessing + _CLEAR_GAP for one in able.values()):
         title += ", and only when the word is spelled out"
-    return _scores_picture(title, "Model", groups, source)
+    return _scores_picture(title, "Model", scores, source)
 
 
 def _verdict(answers: Answers) -> list[Inline]:
@@ -143,11 +133,8 @@ def _verdict(answers: Answers) -> list[Inline]:
         return [f"{name} is {'right' if plain else 'wrong'} both as written and spelled out"]
     if words == 1:
         way = "spelled out" if spelled else "as written"
-        return [
-            f"{name} is right only when ",
-            quote(answers.pairs[0][0].question.word),
-            f" is {way}",
-        ]
+        word = quote(answers.pairs[0][0].question.word)
+        return [f"{name} is right only when ", word, f" is {way}"]
     effect = "helps" if spelled > plain else "does not help"
     return [
         f"Spelling out {effect} here: {name} gets {plain} of {words} right as written, "
@@ -207,28 +194,28 @@ def _heading(answers: Answers, word: str) -> Part:
     assert answers.model
     tokenizer = answers.model.tokenizer
     (ids,) = tokenizer.encode_inside([f" {word}"])
-    return parts.text(quote(word), " is read as ", parts.chips_of(tokenizer, ids), style="heading")
+    return parts.heading(quote(word), " is read as ", parts.chips_of(tokenizer, ids))
+
+
+def _shares(score: QuestionScore) -> tuple[float, float, float]:
+    return score.plain, score.spelled, score.guessing
 
 
 def _scores_picture(
-    title: str, axis: str, groups: Sequence[_Group], source: str, short: Sequence[str] = ()
+    title: str,
+    axis: str,
+    scores: Mapping[str, QuestionScore],
+    source: str,
+    short: Sequence[str] = (),
 ) -> Picture:
-    series = zip(*(group.shares for group in groups), strict=True)
-    traces = [
-        {
-            "type": "bar",
-            "name": name,
-            "y": list(shares),
-            "text": [plots.literal(percent(share)) for share in shares],
-            "textposition": "outside",
-            "constraintext": "none",
-            "hoverinfo": "skip",
-            "marker": marker,
-        }
-        for (name, marker), shares in zip(_MARKERS.items(), series, strict=True)
-    ]
+    """Draw three bars for each score: as written, spelled out and by guessing."""
+    traces, series = [], zip(*map(_shares, scores.values()), strict=True)
+    for (name, marker), shares in zip(_MARKERS.items(), series, strict=True):
+        figures = [plots.literal(percent(share)) for share in shares]
+        trace = plots.bar(name, range(len(scores)), shares, marker, text=figures)
+        traces.append(trace | {"textposition": "outside", "constraintext": "none"})
     layout = {
-        "xaxis": plots.label_axis(axis, [group.label for group in groups]),
+        "xaxis": plots.label_axis(axis, list(scores)),
         "yaxis": plots.axis("Answered right", tickformat=".0%", range=[0, 1.12]),
     }
     # Where the bars are thin, their figures stand on end and need more room above.
@@ -240,5 +227,5 @@ def _scores_picture(
         [plots.plot(traces, layout, description=title, height=17, narrow=narrow)],
         source,
         [axis.lower(), "as written", "spelled out", "always the commonest answer"],
-        [(group.label, *group.shares) for group in groups],
+        [(label, *_shares(score)) for label, score in scores.items()],
     )

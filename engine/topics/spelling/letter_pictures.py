@@ -22,15 +22,15 @@ _SPELLED_OUT = {
 
 def finding(word: WordTokens, letter: str) -> list[Inline]:
     """Say whether the model can see each copy of the chosen letter as a token by itself."""
-    if not word.marked:
+    if not word.copies:
         return ["There is no ", quote(letter), " in ", quote(word.text), "."]
-    hidden = word.marked - word.alone
+    hidden = word.copies - word.alone
     if not hidden:
-        ending = f": {'it is' if word.marked == 1 else 'each is'} a token by itself."
+        ending = f": {'it is' if word.copies == 1 else 'each is'} a token by itself."
         seen = parts.strong("can see")
         return ["The model ", seen, " every ", quote(letter), " in ", quote(word.text), ending]
     clauses = [
-        _clause(alike, word.marked)
+        _clause(alike, word.copies)
         for how in ("inside", "split", "lost")
         if (alike := [one for one in word.sightings if one.how == how])
     ]
@@ -38,7 +38,7 @@ def finding(word: WordTokens, letter: str) -> list[Inline]:
     return [
         "The model ",
         parts.strong("cannot see"),
-        " the " if word.marked == 1 else " any " if hidden == word.marked else " every ",
+        " the " if word.copies == 1 else " any " if hidden == word.copies else " every ",
         quote(letter),
         " in ",
         quote(word.text),
@@ -70,11 +70,8 @@ def words_picture(tokenizer: Tokenizer, words: Sequence[WordTokens]) -> Picture:
     if len(words) > 1:
         shared = len(shared_tokens(*words[:2]))
         pair: Inline = [quote(words[0].text), " and ", quote(words[1].text)]
-        shown.append(
-            parts.text(
-                pair, f" share {counted(shared, 'token') if shared else 'no token'}.", style="quiet"
-            )
-        )
+        sharing = f" share {counted(shared, 'token') if shared else 'no token'}."
+        shown.append(parts.text(pair, sharing, style="quiet"))
     noun = "letter" if all(x[0].isalpha() for x in letters_of(words[0].text)) else "character"
     letters, ids = counted(words[0].letters, noun), counted(len(words[0].ids), "number")
     title: list[Inline] = [f"We see {letters} in ", quote(words[0].text), f"; the model gets {ids}"]
@@ -102,12 +99,12 @@ def _letters(word: WordTokens, *, seen: bool = True) -> Part:
     spans = []
     for part in word.parts:
         first, space = len(cells), ""
-        for place, (letter, marked) in enumerate(zip(part.letters, part.marked, strict=True), 1):
+        for place, (letter, copies) in enumerate(zip(part.letters, part.copies, strict=True), 1):
             label = label_of(letter.encode())
             if letter == " " and place < len(part.letters):
                 space += label  # a space shares the column of the letter that it leads
             else:
-                cells.append(grid.cell(len(cells), space + label, mark=marked > 0))
+                cells.append(grid.cell(len(cells), space + label, mark=copies > 0))
                 space = ""
         if part.ids:
             spans.append((first, len(cells) - 1, part.ids))
@@ -126,7 +123,7 @@ def _source_and_data(
     tokenizer: Tokenizer, words: Sequence[WordTokens]
 ) -> tuple[str, list[str], list[Sequence[Inline]]]:
     rows: list[Sequence[Inline]] = [
-        (word.text, "".join(part.letters), " ".join(map(str, part.ids)), sum(part.marked))
+        (word.text, "".join(part.letters), " ".join(map(str, part.ids)), sum(part.copies))
         for word in words
         for part in word.parts
     ]

@@ -29,7 +29,7 @@ class Hidden:
     letters: tuple[str, ...]
     ids: tuple[int, ...]
     # For each letter, how often it holds the chosen one.
-    marked: tuple[int, ...]
+    copies: tuple[int, ...]
     # One for each time that the chosen letter comes up.
     sightings: tuple[Sighting, ...]
 
@@ -53,8 +53,9 @@ class WordTokens:
         return len(letters_of(self.text))
 
     @property
-    def marked(self) -> int:
-        return sum(sum(part.marked) for part in self.parts)
+    def copies(self) -> int:
+        """Count the copies of the chosen letter."""
+        return len(self.sightings)
 
     @property
     def sightings(self) -> list[Sighting]:
@@ -80,9 +81,9 @@ def spelling_of(tokenizer: Tokenizer, word: str, letter: str = "") -> WordTokens
     parts = []
     for cluster in clusters_of(tokenizer, word):
         letters = tuple(graphemes(cluster.text))
-        marked = tuple(times_in(x, letter) for x in letters)
-        sightings = sightings_of(tokenizer, cluster.ids, letter, sum(marked))
-        parts.append(Hidden(letters, cluster.ids, marked, sightings))
+        copies = tuple(times_in(x, letter) for x in letters)
+        sightings = sightings_of(tokenizer, cluster.ids, letter, sum(copies))
+        parts.append(Hidden(letters, cluster.ids, copies, sightings))
     return WordTokens(tuple(parts))
 
 

@@ -21,47 +21,35 @@ def guess_chip(token_id: int, text: str, *, pick: bool = False) -> parts.Chip:
 def guess_picture(probe: Probe, guess: Guess) -> Picture:
     """Draw the probe's chance for each letter of one token, from its embedding alone."""
     chances = list(zip(probe.letters, guess.chances, strict=True))
-    bars = [
-        {
-            "type": "bar",
-            "name": name,
-            "x": [x for x, (letter, _) in enumerate(chances) if guess.has(letter) == has],
-            "y": [round(p, 4) for letter, p in chances if guess.has(letter) == has],
-            "marker": {"color": colour},
-            "width": 0.8,
-            "hovertemplate": "%{y:.0%}<extra></extra>",
-        }
-        | (
-            {"text": "✓", "textposition": "outside", "constraintext": "none", "cliponaxis": False}
-            if has
-            else {}
-        )
-        for name, has, colour in (
-            ("In the token ✓", True, plots.BLUE),
-            ("Not in it", False, plots.GREY),
-        )
+
+    def bars(name: str, has: bool, colour: str) -> plots.Trace:
+        places = [place for place, letter in enumerate(probe.letters) if guess.has(letter) == has]
+        heights = [round(guess.chances[place], 4) for place in places]
+        hover = "%{y:.0%}<extra></extra>"
+        return plots.bar(name, places, heights, {"color": colour}, hover, width=0.8)
+
+    ticks = {"text": "✓", "textposition": "outside", "constraintext": "none", "cliponaxis": False}
+    traces = [
+        bars("In the token ✓", True, plots.BLUE) | ticks,
+        bars("Not in it", False, plots.GREY),
     ]
     layout = {
         "xaxis": plots.label_axis("Letter", probe.letters, tickangle=0),
         "yaxis": plots.axis("The probe's chance", tickformat=".0%", range=[0, 1.12]),
-        "shapes": [_level(0.5)],
+        "shapes": [plots.level(0.5)],
         "barmode": "overlay",
     }
     guessed = [letter for letter, p in chances if p > 0.5]
     said = f"guesses the letters {', '.join(guessed)}" if guessed else "puts no letter above 50%"
     if len(guessed) == 1:
-        said = (
-            f"guesses the letter {guessed[0]}, {'rightly' if guess.has(guessed[0]) else 'wrongly'}"
-        )
+        how = "rightly" if guess.has(guessed[0]) else "wrongly"
+        said = f"guesses the letter {guessed[0]}, {how}"
     elif guessed:
         said += f": {sum(map(guess.has, guessed))} of {len(guessed)} right"
+    token = guess_chip(guess.token_id, guess.text)
     return Picture(
-        [
-            "From the embedding of ",
-            guess_chip(guess.token_id, guess.text),
-            f" alone, the probe {said}",
-        ],
-        [plots.plot(bars, layout, description=f"The probe {said}.", height=16)],
+        ["From the embedding of ", token, f" alone, the probe {said}"],
+        [plots.plot(traces, layout, description=f"The probe {said}.", height=16)],
         footer(model=probe.model, probe="fitted without this token", fit=_kind_of_fit(probe)),
         ["letter", "chance", "in the token"],
         [(letter, p, "yes" if guess.has(letter) else "no") for letter, p in chances],
@@ -76,14 +64,13 @@ def auc_picture(probe: Probe) -> Picture:
         "Shuffled": (probe.shuffled_auc, plots.GREY, "x"),
     }
     points = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "name": f"{name} ({fmean(areas):.2f})",
-            "y": [round(area, 4) for area in areas],
-            "marker": {"color": colour, "symbol": symbol, "size": 10},
-            "hovertemplate": "%{y:.3f}<extra></extra>",
-        }
+        plots.points(
+            f"{name} ({fmean(areas):.2f})",
+            range(len(areas)),
+            [round(area, 4) for area in areas],
+            {"color": colour, "symbol": symbol, "size": 10},
+            "%{y:.3f}<extra></extra>",
+        )
         for name, (areas, colour, symbol) in series.items()
     ]
     lowest = min(0.45, *probe.shuffled_auc, *probe.same_length_auc, *probe.auc) - 0.03
@@ -92,7 +79,7 @@ def auc_picture(probe: Probe) -> Picture:
             "Letter", probe.letters, tickangle=0, range=[-0.7, len(probe.letters) - 0.3]
         ),
         "yaxis": plots.axis("Score (AUC; 0.5 is chance)", range=[lowest, 1.02]),
-        "shapes": [_level(0.5)],
+        "shapes": [plots.level(0.5)],
     }
     score = fmean(probe.auc)
     beyond_length = score - fmean(probe.same_length_auc)
@@ -117,8 +104,3 @@ def auc_picture(probe: Probe) -> Picture:
 
 def _kind_of_fit(probe: Probe) -> str:
     return "" if probe.is_exact else "quick; an exact one may score higher"
-
-
-def _level(y: float) -> dict[str, object]:
-    line = {"dash": "dot", "width": 1}
-    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line}

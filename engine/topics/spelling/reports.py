@@ -9,7 +9,7 @@ from ...models.micro.tuned import Tuned
 from ...notes import Advice, Note
 from ...pictures.picture import Picture
 from ...progress import Progress, ignore_progress
-from ...questions.report import Report
+from ...questions.report import Report, picture_report
 from ...questions.texts import Text, open_text, tokenizer_notes
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.text.letters import check_lengths, check_letter, commonest_letter, spelled_out
@@ -51,7 +51,7 @@ def hidden_letters(tokenizer: Tokenizer, words: Sequence[Text], letter: str = ""
 
     return Report(
         letter,
-        finding(next((one for one in spellings if one.marked), spellings[0]), letter),
+        finding(next((one for one in spellings if one.copies), spellings[0]), letter),
         pictures={"words": partial(words_picture, tokenizer, spellings), "apart": apart},
         notes=[*_notes(tokenizer, [*words, opened]), *filter(None, other_ids)],
     )
@@ -80,14 +80,10 @@ def model_answers(
         }
         for plain, spelled in answers.pairs
     ]
-    untaught = [f"{model.name} was taught only {limit}." for limit in beyond_its_teaching(answers)]
-    return Report(
-        answers,
-        picture.title,
-        pictures={"answers": lambda: picture},
-        notes=[*_notes(model.tokenizer, [*words, opened]), *untaught],
-        data=lambda: {"model": model.name, "question": kind, "answers": rows},
-    )
+    notes = _notes(model.tokenizer, [*words, opened])
+    notes += [f"{model.name} was taught only {limit}." for limit in beyond_its_teaching(answers)]
+    data = {"model": model.name, "question": kind, "answers": rows}
+    return picture_report(answers, "answers", picture, notes, data=lambda: data)
 
 
 def recorded_model_answers(
@@ -97,8 +93,7 @@ def recorded_model_answers(
     recorded, texts = recorded_questions(model_name), [word.content for word in words]
     if not recorded or not (answers := recorded_answers(recorded, kind, texts, letter)):
         return None
-    picture = answer_pictures.answers_picture(answers)
-    return Report(answers, picture.title, {"answers": lambda: picture})
+    return picture_report(answers, "answers", answer_pictures.answers_picture(answers))
 
 
 def model_scores(model_name: str, tuned: Tuned | None, kind: str) -> Report[None]:
@@ -123,7 +118,7 @@ def letter_probe(
     """Measure how well each letter of a token can be read from its embedding alone."""
     probe = fit_probe(model, exact=exact, progress=progress)
     notes = [*tokenizer_notes(model.tokenizer), *([] if probe.is_exact else [_QUICK_FIT])]
-    return _probe_report(probe, notes)
+    return picture_report(probe, "auc", auc_picture(probe), notes)
 
 
 def recorded_letter_probe(model_name: str) -> Report[Probe] | None:
@@ -131,12 +126,7 @@ def recorded_letter_probe(model_name: str) -> Report[Probe] | None:
     if (probe := recorded_probe(model_name)) is None:
         return None
     note = f"This recorded run has guesses for a sample of {len(probe.texts)} tokens."
-    return _probe_report(probe, [note])
-
-
-def _probe_report(probe: Probe, notes: Sequence[Note]) -> Report[Probe]:
-    picture = auc_picture(probe)
-    return Report(probe, picture.title, {"auc": lambda: picture}, notes)
+    return picture_report(probe, "auc", auc_picture(probe), [note])
 
 
 def _notes(tokenizer: Tokenizer, texts: Sequence[Text]) -> list[Note]:

@@ -33,7 +33,7 @@ def chat_picture(tokenizer: Tokenizer, chat: Chat) -> Picture:
         [
             _shares(counts),
             parts.table(["From", "Tokens", "Count"], rows),
-            parts.text(legend, style="legend"),
+            parts.legend(legend),
         ],
         footer(tokenizer=tokenizer.name, chat=counted(len(chat.conversation.messages), "message")),
         ["id", "token", "from"],

@@ -36,10 +36,10 @@ def decoding_picture(tokenizers: Sequence[Tokenizer], ids: Sequence[int]) -> Pic
             f"The first {_MOST_CHIPS:,} tokens are drawn.": len(ids) > _MOST_CHIPS,
         }
         drawn += [
-            parts.text(f"Read by {tokenizer.name}", style="heading"),
+            parts.heading(f"Read by {tokenizer.name}"),
             parts.text(parts.quote(text)),
             parts.chips(row),
-            parts.text(" ".join(remark for remark, due in remarks.items() if due), style="legend"),
+            parts.legend(" ".join(remark for remark, due in remarks.items() if due)),
         ]
     title = f"{counted(len(ids), 'id')}, back as text"
     if len(tokenizers) > 1:
@@ -67,9 +67,9 @@ def search_picture(tokenizer: Tokenizer, found: Browsed, variants: dict[str, lis
     first = f", the first {len(shown)} of them" if len(shown) < len(found.ids) else ""
     notes = {one: f"{figures[one]:,}" if figures else str(one) for one in shown}
     drawn: list[Part] = [
-        parts.text(f"Matching tokens{first}", style="heading"),
+        parts.heading(f"Matching tokens{first}"),
         parts.chips(chip(tokenizer, one, note=notes[one], pick=True) for one in shown),
-        parts.text(f"Under each token is its {found.measure or 'id'}.", style="legend"),
+        parts.legend(f"Under each token is its {found.measure or 'id'}."),
     ]
     if not shown:
         drawn = [parts.text("No token matches.")]
@@ -83,7 +83,7 @@ def search_picture(tokenizer: Tokenizer, found: Browsed, variants: dict[str, lis
             for spelling, ids in variants.items()
         ]
         spellings = [
-            parts.text("Variants by case and leading space", style="heading"),
+            parts.heading("Variants by case and leading space"),
             parts.table(["Spelling", "Tokens", "Count"], rows),
         ]
         drawn = [parts.columns(drawn, spellings)]

@@ -39,7 +39,7 @@ def pipeline_picture(tokenizer: Tokenizer, run: Pipeline) -> Picture:
         ]
     drawn: list[Part] = []
     for name, row in stages.items():
-        drawn += [parts.text(name, style="heading"), parts.chips(row)]
+        drawn += [parts.heading(name), parts.chips(row)]
         if name == splitting:
             drawn += _split_rules(run.splitting)
     subject = f"this text's first {len(run.text):,} characters" if run.is_start else "this text"
@@ -60,7 +60,7 @@ def _split_rules(splitting: Splitting) -> list[Part]:
     rules = [*splitting.rules]
     if not splitting.branches:
         said = ". ".join(rules) or "This tokeniser has no rule that splits the text first"
-        return [parts.text(f"{said}.", style="legend")]
+        return [parts.legend(f"{said}.")]
     rules.append("The split pattern tries these branches in order, and the first that fits wins")
     if any(branch.taken for branch in splitting.branches):
         rules.append("The letter under a piece is the branch that took it")
@@ -77,7 +77,7 @@ def _split_rules(splitting: Splitting) -> list[Part]:
         for index, branch in enumerate(splitting.branches)
     ]
     return [
-        parts.text(". ".join(rules) + ".", style="legend"),
+        parts.legend(". ".join(rules) + "."),
         parts.table(["Branch", "Pattern", "It takes", "Here"], rows),
     ]
 

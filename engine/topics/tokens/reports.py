@@ -1,7 +1,7 @@
 """The questions of the Tokens page."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,7 +9,7 @@ from ... import limits
 from ...errors import TokenglassError
 from ...pictures.parts import Inline, counted, strong
 from ...progress import Progress, ignore_progress
-from ...questions.report import Report, Table
+from ...questions.report import Report, Table, picture_report
 from ...questions.texts import Text, text_notes, tokenizer_notes
 from ...tokenizers import vocabulary
 from ...tokenizers.base import Tokenizer
@@ -53,9 +53,8 @@ def tokens(
 def pipeline(tokenizer: Tokenizer, text: Text) -> Report[Pipeline]:
     """Follow the start of a text through each stage of the tokeniser."""
     run = run_pipeline(tokenizer, text.content, special=text.special)
-    picture = pipeline_picture(tokenizer, run)
     notes = text_notes(tokenizer, Text(run.text, text.special, text.notes))
-    return Report(run, picture.title, pictures={"pipeline": lambda: picture}, notes=notes)
+    return picture_report(run, "pipeline", pipeline_picture(tokenizer, run), notes)
 
 
 def chat(
@@ -117,18 +116,13 @@ def search(
             f"Of several tokens, and so left out of logit_bias: {', '.join(split)}. A bias on "
             "their parts would move other words too."
         )
-    picture = search_picture(tokenizer, found, variants)
-    return Report(
+    return picture_report(
         biases,
-        picture.title,
-        pictures={"search": lambda: picture},
-        notes=notes,
+        "search",
+        search_picture(tokenizer, found, variants),
+        notes,
         details=[f"logit_bias: {json.dumps(biases)}"] if word else [],
-        data=lambda: {
-            "tokens": token_data(tokenizer, list(found.ids)),
-            "variants": variants,
-            "logit_bias": biases,
-        },
+        data=lambda: {**_listed(tokenizer, found.ids), "variants": variants, "logit_bias": biases},
     )
 
 
@@ -152,5 +146,5 @@ def _chat_data(size: ChatCount) -> Mapping[str, Any]:
     }
 
 
-def _listed(tokenizer: Tokenizer, ids: list[int] | None) -> dict[str, Any]:
+def _listed(tokenizer: Tokenizer, ids: Sequence[int] | None) -> dict[str, Any]:
     return {} if ids is None else {"tokens": token_data(tokenizer, ids)}

@@ -1,5 +1,6 @@
 """A text as its tokens."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,7 +60,7 @@ def tokens_picture(cut: Tokenized) -> Picture:
     )
     ids = [token for cluster in clusters for token in cluster.ids]
     heading = "Ids" if len(ids) == cut.count else f"The first {len(ids):,} are drawn. Their ids"
-    legend = parts.text(f"{heading}: {' '.join(map(str, ids))}", style="legend")
+    legend = parts.legend(f"{heading}: {' '.join(map(str, ids))}")
     return Picture(
         [cut.title],
         [parts.clusters(tokenizer, clusters), legend],
@@ -76,7 +77,7 @@ def token_table(tokenizer: Tokenizer, ids: list[int]) -> Table:
     return Table(["id", "bytes", "token"], [rows[one] for one in ids])
 
 
-def token_data(tokenizer: Tokenizer, ids: list[int]) -> list[dict[str, int | str]]:
+def token_data(tokenizer: Tokenizer, ids: Sequence[int]) -> list[dict[str, int | str]]:
     """Describe each token for JSON, as in `{"id": 65, "bytes": "41"}`."""
     each: dict[int, dict[str, int | str]] = {
         one: {"id": one, "bytes": tokenizer.vocabulary[one].hex()} for one in set(ids)

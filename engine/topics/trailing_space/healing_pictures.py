@@ -26,7 +26,7 @@ def healing_picture(model: Model, healing: Healing, text: str) -> Picture:
     ]
     drawn = bars.on_one_scale(charts, label_title="Next byte")
     columns = [
-        [parts.text(name, style="heading"), parts.text(method, style="legend"), chart]
+        [parts.heading(name), parts.legend(method), chart]
         for name, method, chart in zip(READINGS, _METHODS, drawn, strict=True)
     ]
     coverings = parts.table(

@@ -66,7 +66,7 @@ def two_prompts_picture(
     return side_by_side(
         {"First prompt": first, "Second prompt": second},
         top,
-        title=best_guess_title(sides, ("after the first prompt", "after the second")),
+        title=_best_guess_title(sides, ("after the first prompt", "after the second")),
         source=f"{source} · {footer(second_prompt=quoted(texts[1], keep_end=True))}",
         continued=continued,
     )
@@ -82,7 +82,7 @@ def two_models_picture(
     picture = side_by_side(
         {f"{'AB'[place]}: {names[place]}": side for place, side in enumerate(sides)},
         top,
-        title=best_guess_title(sides, [f"for {name}" for name in names], opening),
+        title=_best_guess_title(sides, [f"for {name}" for name in names], opening),
         source=footer(
             model=" and ".join(side.model.label for side in sides),
             prompt=text,
@@ -93,7 +93,7 @@ def two_models_picture(
     return replace(picture, main=main)
 
 
-def best_guess_title(
+def _best_guess_title(
     sides: Sequence[Prediction], whose: Sequence[str], opening: str = "The"
 ) -> list[Inline]:
     first, second = map(argmax_chip, sides)
@@ -109,15 +109,10 @@ def slide_picture(model: Model, result: TrailingSpace, *, continued: bool = True
     columns: list[list[Part]] = []
     rows = []
     for heading, side, ids in zip(SIDES, sides, _goes_on(sides, continued), strict=False):
-        spaced = side is result.with_space
-        panel = Continuation(
-            type="continuation",
-            prompt=ending,
-            spaced=spaced,
-            written=_written(tokenizer, ids),
-        )
-        columns.append([parts.text(heading, style="heading"), panel])
-        rows.append((heading, f"{ending} " if spaced else ending, _written(tokenizer, ids)))
+        spaced, written = side is result.with_space, _written(tokenizer, ids)
+        panel = Continuation(type="continuation", prompt=ending, spaced=spaced, written=written)
+        columns.append([parts.heading(heading), panel])
+        rows.append((heading, f"{ending} " if spaced else ending, written))
     return Picture(
         space_finding(result),
         [parts.pair(*columns)],
@@ -135,7 +130,7 @@ def _goes_on(sides: Sequence[Prediction], continued: bool) -> list[tuple[int, ..
 
 
 def _written(tokenizer: Tokenizer, ids: Sequence[int]) -> str:
-    """Write tokens as text, with marks for line breaks and for bytes that make no character."""
+    """Write tokens as text, with signs for line breaks and for bytes that make no character."""
     return " ".join(map(label_of, tokenizer.join(ids).split(b" ")))
 
 
@@ -164,11 +159,11 @@ def side_by_side(
         must = "must start with" if side is constrained else "starts with"
         columns.append(
             [
-                parts.text(heading, style="heading"),
+                parts.heading(heading),
                 fed,
                 chart,
                 parts.text("Goes on: ", goes_on, style="quiet"),
-                parts.text(f"The next token {must}…", style="legend"),
+                parts.legend(f"The next token {must}…"),
                 _shares(side),
                 parts.text("Entropy: ", parts.strong(_entropy(side)), style="quiet"),
             ]
@@ -191,32 +186,29 @@ def table_of(sides: dict[str, Prediction], top: int) -> Table:
 
 def lone_space_picture(model: Model, lone: LoneSpace) -> Picture:
     tokenizer = model.tokenizer
-    ids, counts = [token for token, _ in lone.followers], [count for _, count in lone.followers]
-    labels = [tokenizer.label(token) for token in ids]
+    followers = [
+        (one, tokenizer.label(one), start_of(tokenizer, one), n) for one, n in lone.followers
+    ]
     drawn: Sequence[Part] = [parts.text("Nothing has ever followed one.", style="quiet")]
     if lone.followers:
-        colours = [START_COLOURS[start_of(tokenizer, token)] for token in ids]
+        colours = [START_COLOURS[start] for _, _, start, _ in followers]
+        rows = [(label, count) for _, label, _, count in followers]
         drawn = [
-            parts.text("The token after a lone space started with…", style="legend"),
+            parts.legend("The token after a lone space started with…"),
             parts.shares(_START_LABELS, lone.shares, START_COLOURS),
-            *bars.on_one_scale(
-                [bars.chart(labels, counts, colours)],
-                title="Times after a lone space",
-                unit=bars.COUNT,
-            ),
+            bars.counts(rows, "Next token", colours, "Times after a lone space"),
         ]
     seldom = lone.alone < lone.spaces / 20
     title = (
         f"In training a space {'seldom stood' if seldom else 'often stood'} alone: "
         f"{parts.counted(lone.alone, 'time')} in {lone.spaces:,}"
     )
-    kinds = [STARTS[start_of(tokenizer, token)] for token in ids]
     return Picture(
         [title],
         drawn,
         footer(tokenizer=tokenizer.name, model=model.name, source="counts in its training text"),
         ["id", "token", "starts with", "times after a lone space"],
-        list(zip(ids, labels, kinds, counts, strict=True)),
+        [(token, label, STARTS[start], count) for token, label, start, count in followers],
     )
 
 

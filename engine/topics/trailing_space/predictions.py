@@ -35,7 +35,7 @@ class Prediction:
 
     @property
     def probabilities(self) -> Floats:
-        """The probabilities, by token id. If a server lists only some, see `probability`."""
+        """Give the probabilities by token id. If a server lists only some, see `probability`."""
         return self.distribution.probabilities
 
     def probability(self, token: int) -> Bounds:
@@ -47,35 +47,35 @@ class Prediction:
 
     @cached_property
     def entropy(self) -> Bounds | None:
-        """The entropy in bits, or None if healing leaves the listed probabilities uncertain."""
+        """Give the entropy in bits, or None if healing leaves the probabilities uncertain."""
         is_known = self.distribution.is_whole or not self.is_healed
         return self.distribution.entropy_bounds() if is_known else None
 
     @property
     def entropy_bits(self) -> float | None:
-        """The entropy, if it is known exactly."""
+        """Give the entropy, if it is known exactly."""
         return self.entropy.exact if self.entropy else None
 
     @cached_property
     def shares(self) -> tuple[float, ...]:
-        """How the listed tokens start, in the order of STARTS."""
+        """Sum the listed tokens by how they start, in the order of STARTS."""
         if self.is_healed:
             return (1.0, 0.0, 0.0, 0.0)
         return shares_by_start(self.model.tokenizer, self.probabilities)
 
     @property
     def spaced_share(self) -> Bounds:
-        """The probability that the next token begins with a space."""
+        """Give the probability that the next token begins with a space."""
         return self.distribution.share_of(_spaced_ids(self.model.tokenizer))
 
     @property
     def has_argmax(self) -> bool:
-        """Whether `argmax` is the likeliest token of all, which a server may leave unnamed."""
+        """Tell whether `argmax` is the likeliest token, which a server may leave unnamed."""
         return self.distribution.names_likeliest
 
     @property
     def continuation(self) -> tuple[int, ...]:
-        """The likeliest token and what follows it."""
+        """Write the likeliest token and what follows it."""
         return continuations([self])[0]
 
     @property
@@ -101,13 +101,13 @@ class TrailingSpace:
 
     @property
     def space_was_expected(self) -> bool:
-        """Whether the model's own best guess is a lone space, as before a number in some models."""
+        """Tell whether the model's best guess is a lone space, as it may be before a number."""
         tokenizer = self.without.model.tokenizer
         return self.without.has_argmax and tokenizer.vocabulary[self.without.argmax] == b" "
 
     @property
     def leads_to_a_number(self) -> bool:
-        """Whether a digit comes after the space, in a tokeniser that never joins the two."""
+        """Tell whether a digit comes after the space, in a tokeniser that never joins the two."""
         tokenizer = self.without.model.tokenizer
         following = tokenizer.vocabulary[self.with_space.argmax]
         if not (self.with_space.has_argmax and following.isdigit()):

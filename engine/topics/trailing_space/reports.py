@@ -10,6 +10,7 @@ from ...models.catalogue import MODELS
 from ...models.distributions import check_top, moved_between
 from ...models.healing import next_byte
 from ...models.typed_prompt import TypedPrompt
+from ...notes import Note
 from ...pictures.parts import Inline, strong
 from ...pictures.picture import Picture
 from ...pictures.ranges import between
@@ -17,7 +18,7 @@ from ...progress import Progress, ignore_progress
 from ...questions import defaults
 from ...questions.listings import listing_notes
 from ...questions.prompts import prompt_notes
-from ...questions.report import Report
+from ...questions.report import Report, picture_report
 from . import findings, prediction_pictures, predictions
 from .healing_pictures import healing_picture
 from .predictions import LoneSpace, Prediction, TrailingSpace
@@ -93,14 +94,7 @@ def two_prompts(
         ],
         pictures=pictures,
         previews=_uncontinued(pictures),
-        notes=[
-            note
-            for prompt, side in zip(prompts, sides, strict=True)
-            for note in (
-                *prompt_notes(model, prompt, side.prompt),
-                *listing_notes(model, side.distribution),
-            )
-        ],
+        notes=[*_notes(prompts[0], sides[0]), *_notes(prompts[1], sides[1])],
     )
 
 
@@ -112,8 +106,7 @@ def two_models(
     The main picture shows the prompt as it was written, with or without its space.
     """
     check_top(top)
-    pairs = list(zip(models, prompts, strict=True))
-    results = [predictions.trailing_space(model, prompt) for model, prompt in pairs]
+    results = [predictions.trailing_space(*pair) for pair in zip(models, prompts, strict=True)]
     first, second = (strong(between(one.overlap(one.with_space).complement)) for one in results)
     bare, is_spaced = results[0].text_without, prompts[0].text.endswith(" ")
     draw = partial(prediction_pictures.two_models_picture, top=top)
@@ -135,11 +128,8 @@ def two_models(
         previews=_uncontinued(dict(pictures)),
         notes=[
             note
-            for (model, prompt), result in zip(pairs, results, strict=True)
-            for note in (
-                *prompt_notes(model, prompt, result.with_space.prompt),
-                *listing_notes(model, result.without.distribution, result.with_space.distribution),
-            )
+            for prompt, result in zip(prompts, results, strict=True)
+            for note in _notes(prompt, result.with_space, result.without)
         ],
     )
 
@@ -149,7 +139,7 @@ def lone_space(model: Model) -> Report[LoneSpace]:
     if (counts := predictions.lone_space(model)) is None:
         raise TokenglassError(f"The counts in {model.name}'s training text are not known.")
     picture = prediction_pictures.lone_space_picture(model, counts)
-    return Report(counts, picture.title, pictures={"lone-space": lambda: picture})
+    return picture_report(counts, "lone-space", picture)
 
 
 def space_trials(model_name: str, *, main: bool = False) -> Report[TrailingSpaceRun]:
@@ -181,14 +171,19 @@ def space_trials(model_name: str, *, main: bool = False) -> Report[TrailingSpace
 def cut_word_trials(model_name: str, *, main: bool = False) -> Report[TrailingSpaceRun]:
     """Give the recorded score of healing on many cut words. No model is run."""
     run = _recorded_run(model_name)
-    picture = cut_words_picture(model_name, main=main)
-    return Report(run, picture.title, pictures={"recorded-cuts": lambda: picture})
+    return picture_report(run, "recorded-cuts", cut_words_picture(model_name, main=main))
 
 
 def _recorded_run(model_name: str) -> TrailingSpaceRun:
     if not isinstance(model_name, str) or model_name not in MODELS:
         raise TokenglassError(f"Trials are recorded only for {', '.join(MODELS)}.")
     return trailing_space_run(model_name)
+
+
+def _notes(prompt: TypedPrompt, fed: Prediction, *others: Prediction) -> list[Note]:
+    """List the notes on how the prompt was `fed`, and on what a server left out of any side."""
+    distributions = (side.distribution for side in (fed, *others))
+    return prompt_notes(fed.model, prompt, fed.prompt) + listing_notes(fed.model, *distributions)
 
 
 def _uncontinued(pictures: Mapping[str, Callable[..., Picture]]) -> dict[str, partial[Picture]]:

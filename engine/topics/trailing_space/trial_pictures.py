@@ -30,8 +30,9 @@ def loss_picture(name: str, *, main: bool = False) -> Picture:
         plot = _grouped(dict(zip(SIDES, _SIDE_COLOURS, strict=True)), means, "Bits", heading)
         for trace, side in zip(plot["data"], sides, strict=True):
             trace["error_y"] = _error_bars(side)
-        columns.append([parts.text(heading, style="heading"), plot])
+        columns.append([parts.heading(heading), plot])
     without, with_space, healed = (f"{side.mean:.1f}" for side in run.loss)
+    figures = ["loss", "loss low", "loss high", "entropy", "entropy low", "entropy high"]
     effect = "less" if run.cost.mean > 0 else "more"
     return Picture(
         [
@@ -43,20 +44,11 @@ def loss_picture(name: str, *, main: bool = False) -> Picture:
             source=f"{run.prompts} prompts of {PROMPT_WORDS} words from micro's held-out documents",
             whiskers="95% intervals",
         ),
+        ["model", "side", *figures],
         [
-            "model",
-            "side",
-            "loss",
-            "loss low",
-            "loss high",
-            "entropy",
-            "entropy low",
-            "entropy high",
-        ],
-        [
-            (one.model, side, loss.mean, loss.low, loss.high, spread.mean, spread.low, spread.high)
+            (one.model, side, *loss, *entropy)
             for one in runs
-            for side, loss, spread in zip(SIDES, one.loss, one.entropy, strict=True)
+            for side, loss, entropy in zip(SIDES, one.loss, one.entropy, strict=True)
         ],
         main=main,
     )
@@ -89,15 +81,9 @@ def cut_words_picture(name: str, *, main: bool = False) -> Picture:
 def _grouped(
     colours: dict[str, str], values: Sequence[Sequence[float]], unit: str, description: str
 ) -> Plot:
+    places = range(len(MODELS))
     data = [
-        {
-            "type": "bar",
-            "name": name,
-            "x": list(range(len(MODELS))),
-            "y": list(heights),
-            "marker": {"color": colour},
-            "hovertemplate": f"{name}: %{{y:.3~g}}<extra></extra>",
-        }
+        plots.bar(name, places, heights, {"color": colour}, f"{name}: %{{y:.3~g}}<extra></extra>")
         for (name, colour), heights in zip(colours.items(), values, strict=True)
     ]
     layout = {"xaxis": plots.label_axis("Model", list(MODELS)), "yaxis": plots.axis(unit)}

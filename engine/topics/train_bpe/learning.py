@@ -7,10 +7,9 @@ from ...bpe.trainer import BYTES, BpeTrainer, Ties
 from ...errors import TokenglassError
 from ...progress import Progress, ignore_progress
 from .corpus import Corpus
-from .steps import RIVALS, WATCHED_MERGES, Candidate, Learning
+from .steps import NO_PAIRS, RIVALS, WATCHED_MERGES, Candidate, Learning
 from .trained import Trained
 
-_NO_PAIRS = "every word is now a single token, so no pair is left. Give it more text to learn more."
 _ENDLESS = (
     "its tokens had grown into whole passages, as no pair was common any more. Give it more text, "
     "or a split."
@@ -88,7 +87,7 @@ def _learn_bpe(
             break
         rivals = best_pairs() if len(learned) < WATCHED_MERGES else None
         if (merge := trainer.merge_next()) is None:
-            stopped = _NO_PAIRS
+            stopped = NO_PAIRS
             break
         if rivals:
             candidates.append(rivals)

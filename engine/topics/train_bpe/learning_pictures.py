@@ -1,7 +1,7 @@
 """The training of BPE and WordPiece, merge by merge."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from collections.abc import Sequence
+from itertools import pairwise
 
 from ...pictures import parts, plots
 from ...pictures.parts import Inline, Part, counted
@@ -24,7 +24,7 @@ def learning_picture(learning: Learning) -> Picture:
     """Animate the training. Each step's data is its pair counts, and the end's is every merge."""
     trained = learning.trained
     is_scored = trained.recipe.algorithm == "wordpiece"
-    cuts, frames = _cuts_at_each_step(learning), []
+    cuts, frames = _starting_cuts(learning), []
     for done, rivals in enumerate(learning.candidates):
         winner = rivals[0]
         merit = f"is the commonest pair, seen {counted(winner.count, 'time')}"
@@ -43,8 +43,11 @@ def learning_picture(learning: Learning) -> Picture:
             [trained.label(pair.left), trained.label(pair.right), pair.count, *(pair.halves or ())]
             for pair in rivals
         ]
-        drawn = _state(learning, next(cuts), done, rivals)
+        drawn = _state(learning, cuts, done, rivals)
         frames.append(Frame(title, drawn, columns=columns, rows=counts))
+        cuts = [_merged(learning, cut, winner.left, winner.right) for cut in cuts]
+    if len(frames) < trained.learned:
+        cuts = _final_cuts(learning)
     merges = counted(trained.learned, "merge")
     if is_scored:
         ending = f"After {merges}, the vocabulary has {counted(trained.size, 'token')}"
@@ -52,7 +55,7 @@ def learning_picture(learning: Learning) -> Picture:
         ending = (
             f"After {merges}, the training text is {counted(learning.lengths[-1], 'token')} long"
         )
-    last = _state(learning, _final_cuts(learning), trained.learned, learning.next_candidates)
+    last = _state(learning, cuts, trained.learned, learning.next_candidates)
     frames.append(Frame([ending], last))
     return Picture([ending], [], source_of(learning), *learned_table(learning), frames, main=True)
 
@@ -78,15 +81,9 @@ def learned_table(learning: Learning) -> Table:
 def shrinking_picture(learning: Learning) -> Picture:
     """Plot the length of the corpus against the number of merges learned."""
     lengths = learning.lengths
-    line = {
-        "type": "scatter",
-        "mode": "lines",
-        "name": "The training text",
-        "x": list(range(len(lengths))),
-        "y": lengths,
-        "line": {"color": plots.BLUE, "width": 3},
-        "hovertemplate": "%{y:,} tokens after %{x:,} merges<extra></extra>",
-    }
+    style = {"color": plots.BLUE, "width": 3}
+    hover = "%{y:,} tokens after %{x:,} merges<extra></extra>"
+    line = plots.line("The training text", range(len(lengths)), lengths, style, hover)
     layout = {
         "xaxis": plots.axis("Merges learned"),
         "yaxis": plots.axis("Length in tokens", rangemode="tozero"),
@@ -130,7 +127,7 @@ def _state(learning: Learning, cuts: _Cuts, done: int, rivals: Sequence[Candidat
                 row[1:] = f"{pair.count:,} ÷ ({left:,} × {right:,})", str(pair.score)
         heading = "Pairs still unmerged" if is_last else f"Pair {kind} for merge {done + 1}"
         listed = parts.table(columns, rows, marked=[] if is_last else [0])
-    return [parts.columns(text, [parts.text(heading, style="heading"), listed]), *vocabulary]
+    return [parts.columns(text, [parts.heading(heading), listed]), *vocabulary]
 
 
 def _joined(learning: Learning, left: bytes, right: bytes) -> bytes:
@@ -156,18 +153,9 @@ def _merged(learning: Learning, cut: list[bytes], left: bytes, right: bytes) -> 
     return merged
 
 
-def _cuts_at_each_step(learning: Learning) -> Iterator[_Cuts]:
-    cuts = _starting_cuts(learning)
-    yield cuts
-    for winner, *_ in learning.candidates:
-        cuts = [_merged(learning, cut, winner.left, winner.right) for cut in cuts]
-        yield cuts
-
-
 def _final_cuts(learning: Learning) -> _Cuts:
+    """Cut the words with every learned token, for a training that is not animated to its end."""
     trained = learning.trained
-    if len(learning.candidates) == trained.learned:
-        return next(islice(_cuts_at_each_step(learning), trained.learned, None))
     tokens = trained.tokens
     if not trained.merges:
         every = [*tokens, *map(str.encode, trained.special_tokens)]

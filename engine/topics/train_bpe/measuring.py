@@ -39,10 +39,9 @@ def count_held_out(
 
 def training_counts(learning: Learning, progress: Progress = ignore_progress) -> Counter[int]:
     """Count how often each token occurs in the training text, once training is over."""
-    counts: Counter[int] = Counter()
     if learning.lengths:
-        _, counts = _bpe_rarity(learning)
-        return counts
+        return _bpe_rarity(learning)[1]
+    counts: Counter[int] = Counter()
     times = list(learning.corpus.words.values())
     tokenizer = learning.trained.tokenizer
     for index, ids in tokenizer.encode_many(list(learning.corpus.words), progress=progress):

@@ -13,7 +13,7 @@ from ...bpe.trainer import BpeTrainer
 from ...progress import Progress
 from ...tokenizers.browser import in_browser
 from .corpus import Corpus
-from .steps import RIVALS, WATCHED_MERGES, Candidate, Learning
+from .steps import NO_PAIRS, RIVALS, WATCHED_MERGES, Candidate, Learning
 from .trained import LONGEST_WORDPIECE_WORD, Trained
 
 # Unigram starts from this many substrings for each token that it is to keep, and at least 300.
@@ -24,7 +24,6 @@ _LONGEST_UNIGRAM_WORD = 50
 # The library takes text and not counts, so larger typed counts are scaled down to about this sum.
 _MOST_TYPED_COUNTS = 2_000_000
 
-_NO_PAIRS = "every word is now a single token, so no pair is left. Give it more text to learn more."
 _NO_SUBSTRINGS = "the corpus has no more substrings worth keeping. Give it more text to learn more."
 _TOO_LARGE = "This corpus is too large for the textbook's method, so"
 _BY_COUNT = "merges the commonest pair, as BPE does, and not the pair with the best score."
@@ -62,7 +61,7 @@ def learn_wordpiece(
         learned = [token.encode() for token in sorted(ids, key=ids.get) if len(token) > 1]
     tokens = list(dict.fromkeys([*alphabet, *learned]))[: len(alphabet) + merges]
     trained = Trained(corpus.recipe, tokens, len(alphabet), specials)
-    stopped = _NO_PAIRS if trained.learned < merges else ""
+    stopped = NO_PAIRS if trained.learned < merges else ""
     watched = steps[:-1][:WATCHED_MERGES]
     return Learning(corpus, trained, stopped, method, watched, steps[-1] if steps else ())
 

@@ -11,7 +11,7 @@ from ...pictures.parts import Inline, counted, strong
 from ...pictures.picture import Picture
 from ...progress import Progress, ignore_progress
 from ...questions import defaults
-from ...questions.report import Report
+from ...questions.report import Report, picture_report
 from ...questions.texts import tokenizer_notes
 from ...tokenizers.base import Tokenizer
 from .corpus import Corpus
@@ -55,7 +55,9 @@ def train_tokenizer(
             Rival(one.name, one.size, count_held_out(one, corpus.held_out, progress).total())
             for one in others
         ]
-        pictures |= _size_pictures(learning, rivals, progress)
+        curve = cache(partial(size_curve, learning, progress))
+        pictures["sizes"] = lambda: sizes_picture(learning, curve(), rivals)
+        pictures["rare"] = lambda: rare_picture(learning, curve())
         details.append(_held_out_sentence(corpus, held_out, rivals))
     if learning.lengths:
         pictures["shrinking"] = partial(shrinking_picture, learning)
@@ -86,8 +88,9 @@ def check_merges(
     if corpus.recipe.algorithm != "bpe":
         raise TokenglassError("Merges can be checked only against BPE. Choose it under Options.")
     comparison = compare_merges(corpus, file, progress)
-    picture = comparison_picture(comparison)
-    return Report(comparison, picture.title, {"own-merges": lambda: picture}, comparison.notes)
+    return picture_report(
+        comparison, "own-merges", comparison_picture(comparison), comparison.notes
+    )
 
 
 def _checked_merges(corpus: Corpus, merges: int | None, size: int | None) -> int | None:
@@ -102,39 +105,23 @@ def _checked_merges(corpus: Corpus, merges: int | None, size: int | None) -> int
     return merges
 
 
-def _size_pictures(
-    learning: Learning, rivals: Sequence[Rival], progress: Progress
-) -> dict[str, Callable[[], Picture]]:
-    curve = cache(partial(size_curve, learning, progress))
-    return {
-        "sizes": lambda: sizes_picture(learning, curve(), rivals),
-        "rare": lambda: rare_picture(learning, curve()),
-    }
-
-
 def _answer(learning: Learning) -> Inline:
     trained, recipe = learning.trained, learning.trained.recipe
     noun = "byte" if recipe.is_byte_level else "character"
     size = strong(counted(trained.size, "token"))
     if recipe.algorithm == "unigram":
         claim = "Unigram starts with too many tokens, and prunes those that it would miss least"
-        start = f"from {len(learning.rounds[0].model):,} " if len(learning.rounds) > 1 else ""
-        kept = strong(f"{len(trained.tokens):,}")
-        return (
-            [f"{claim}: {start}down to ", kept, "."]
-            if start
-            else [f"{claim}: it keeps ", size, "."]
-        )
+        if len(learning.rounds) < 2:
+            return [f"{claim}: it keeps ", size, "."]
+        start, end = len(learning.rounds[0].model), strong(f"{len(trained.tokens):,}")
+        return [f"{claim}: from {start:,} down to ", end, "."]
     if not trained.learned and learning.stopped:
         return f"There is nothing to learn: no word of this text has two {noun}s to glue together."
     merges = counted(trained.learned, "merge")
     if recipe.algorithm == "wordpiece":
         pair = "commonest pair" if learning.method else "pair whose halves are least often apart"
-        return [
-            f"WordPiece keeps gluing the {pair}: in {merges}, its vocabulary grows to ",
-            size,
-            ".",
-        ]
+        claim = f"WordPiece keeps gluing the {pair}"
+        return [f"{claim}: in {merges}, its vocabulary grows to ", size, "."]
     before, after = counted(learning.lengths[0], noun), counted(learning.lengths[-1], "token")
     return [
         f"BPE keeps gluing the commonest pair into a new token: in {merges}, this text shrinks "

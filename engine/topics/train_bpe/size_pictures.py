@@ -11,6 +11,7 @@ from .steps import Learning
 from .token_parts import source_of
 
 _SYMBOLS = ("diamond", "square", "triangle-up", "star")
+_RATIO_HOVER = "%{y:.2f} at %{x:,} tokens"
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,9 @@ def sizes_picture(learning: Learning, curve: Sequence[AtSize], rivals: Sequence[
     ]
     for place, (rival, ratio) in enumerate(zip(rivals, others, strict=True)):
         marker = {"color": plots.PALETTE[1 + place % 4], "symbol": _SYMBOLS[place % 4], "size": 12}
-        point = _line(plots.shortened(rival.name), [rival.size], [ratio], {})
-        traces.append(point | {"mode": "markers", "marker": marker})
+        traces.append(
+            plots.points(plots.shortened(rival.name), [rival.size], [ratio], marker, _RATIO_HOVER)
+        )
     title = (
         f"At {sizes[-1]:,} tokens, a token covers {unseen[-1]:.2f} bytes of held-out text, and "
         f"{seen[-1]:.2f} of the training text"
@@ -61,7 +63,13 @@ def sizes_picture(learning: Learning, curve: Sequence[AtSize], rivals: Sequence[
 def rare_picture(learning: Learning, curve: Sequence[AtSize]) -> Picture:
     """Plot how many tokens are rare in the training text against the vocabulary's size."""
     sizes, rare = [point.size for point in curve], [point.rare for point in curve]
-    line = _line("Rare tokens", sizes, rare, {"color": plots.RED, "width": 3}, figure=",")
+    line = _line(
+        "Rare tokens",
+        sizes,
+        rare,
+        {"color": plots.RED, "width": 3},
+        hover="%{y:,} at %{x:,} tokens",
+    )
     share = parts.percent(rare[-1] / max(learning.trained.learned, 1))
     title = (
         f"At {sizes[-1]:,} tokens, {share} of those learned are seen fewer than {RARE_BELOW} times"
@@ -81,17 +89,9 @@ def rare_picture(learning: Learning, curve: Sequence[AtSize]) -> Picture:
 
 
 def _line(
-    name: str, x: Sequence[int], y: Sequence[float], line: dict[str, Any], figure: str = ".2f"
-) -> dict[str, Any]:
-    return {
-        "type": "scatter",
-        "mode": "lines" if len(x) > 10 else "lines+markers",
-        "name": plots.literal(name),
-        "x": x,
-        "y": y,
-        "line": line,
-        "hovertemplate": f"%{{y:{figure}}} at %{{x:,}} tokens",
-    }
+    name: str, x: Sequence[int], y: Sequence[float], style: plots.Trace, hover: str = _RATIO_HOVER
+) -> plots.Trace:
+    return plots.line(name, x, y, style, hover, mode="lines" if len(x) > 10 else "lines+markers")
 
 
 def _size_axis(sizes: Sequence[int]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from .trained import Trained
 WATCHED_MERGES = 100
 # How many pairs are listed at each step.
 RIVALS = 6
+NO_PAIRS = "every word is now a single token, so no pair is left. Give it more text to learn more."
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def vocabulary_parts(
     size = counted(trained.alphabet + len(learned), "token")
     specials = f", and {len(trained.special_tokens):,} special" if trained.special_tokens else ""
     return [
-        parts.text(f"Vocabulary: {size}{specials}", style="heading"),
+        parts.heading(f"Vocabulary: {size}{specials}"),
         parts.chips(start + chips),
     ]
 
@@ -71,7 +71,7 @@ def corpus_parts(learning: Learning, heading: str, cuts: Sequence[Sequence[bytes
     else:
         is_whole, drawn = corpus.is_sample_whole, parts.chips(one for row in chips for one in row)
     heading += "" if is_whole else ". This is only its start:"
-    return [parts.text(heading, style="heading"), drawn]
+    return [parts.heading(heading), drawn]
 
 
 def source_of(learning: Learning) -> str:

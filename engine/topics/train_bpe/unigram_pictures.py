@@ -64,7 +64,7 @@ def _state(learning: Learning, now: Round) -> list[Part]:
     ]
     marked = [place for place, token in enumerate(listed) if token in now.pruned]
     worth = [
-        parts.text("Missed least, and most", style="heading"),
+        parts.heading("Missed least, and most"),
         parts.table(["Token", "Probability", "Loss without it"], rows, marked=marked),
     ]
     return [parts.columns(text, worth), *vocabulary]

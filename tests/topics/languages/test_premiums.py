@@ -14,7 +14,6 @@ from engine.topics.languages.comparison_pictures import comparison_picture
 from engine.topics.languages.premium_pictures import premiums_picture
 from engine.topics.languages.premiums import (
     Usage,
-    consequences,
     count_tokens,
     measure_premiums,
     shipped_premiums,
@@ -80,8 +79,8 @@ def test_the_passage_is_labelled_and_ranks_languages_as_ntrex_does(course):
 
 
 def test_consequences_scale_with_the_premium():
-    result = consequences(4, Usage(tokens=500, price=10, context=8000, speed=50))
-    assert vars(result) == {"tokens": 2000, "cost": 0.02, "fits": 4, "seconds": 40}
+    result = Usage(tokens=500, price=10, context=8000, speed=50).consequences(4)
+    assert result == (2000, 0.02, 4, 40)
 
 
 @pytest.mark.parametrize(

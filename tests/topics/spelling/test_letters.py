@@ -53,7 +53,7 @@ def test_every_letter_and_id_is_kept_and_the_marks_are_right(named, name, word):
     spelling = spelling_of(named(name), word, "r")
     assert spelling.text == word
     assert spelling.ids == named(name).encode(word)
-    assert spelling.marked == word.lower().count("r")
+    assert spelling.copies == word.lower().count("r")
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_every_letter_and_id_is_kept_and_the_marks_are_right(named, name, word):
     ],
 )
 def test_a_letter_is_found_however_it_is_stored(course, word, letter, times):
-    assert spelling_of(course, word, letter).marked == times
+    assert spelling_of(course, word, letter).copies == times
     assert both_ways("count", word, letter)[0].truth == str(times)
 
 
@@ -96,14 +96,14 @@ def spellings(named, label):
 
 def test_the_strawberry_preset_hides_every_r_and_case_changes_the_ids(named):
     lower, capital = spellings(named, "The r's in strawberry")
-    assert lower.marked == capital.marked == 3
-    assert all(len(part.letters) > 1 for part in lower.parts if any(part.marked))
+    assert lower.copies == capital.copies == 3
+    assert all(len(part.letters) > 1 for part in lower.parts if any(part.copies))
     assert lower.ids != capital.ids
 
 
 def test_the_deepseek_preset_hides_its_d_as_the_course_tokeniser_would_not(named, course):
     (word,) = spellings(named, "The Ds in DEEPSEEK")
-    assert word.marked == 1
+    assert word.copies == 1
     assert len(word.parts[0].letters) > 1
     assert course.count("DEEPSEEK") == 8
 

@@ -60,4 +60,4 @@ def test_spelling_out_does_not_always_put_letters_in_view(named, name, word, cla
 
 def test_digits_are_not_called_letters_and_the_commonest_letter_is_in_the_word(course):
     assert "4 characters" in words_picture(course, [spelling_of(course, "R2D2")]).title[0]
-    assert spelling_of(course, "İİ", commonest_letter("İİ")).marked == 2
+    assert spelling_of(course, "İİ", commonest_letter("İİ")).copies == 2

@@ -3,7 +3,7 @@ import pytest
 
 from engine.errors import TokenglassError
 from engine.tokenizers import vocabulary
-from engine.topics.tokens.card import token_card
+from engine.topics.tokens.card_picture import card_picture
 from engine.topics.tokens.pipeline import run_pipeline
 
 
@@ -11,12 +11,12 @@ def test_neighbours_equal_brute_force(micro):
     token = micro.tokenizer.id_of[b" water"]
     rows = micro.input_embeddings.astype(np.float64)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    card = token_card(micro.tokenizer, token, micro)
-    assert [token_id for token_id, _ in card.neighbours] == np.argsort(-rows @ rows[token])[
+    card = card_picture(micro.tokenizer, token, micro)
+    assert [token_id for _, token_id, _, _ in card.rows[1:]] == np.argsort(-rows @ rows[token])[
         1:9
     ].tolist()
     with pytest.raises(TokenglassError, match="no token 9000"):
-        token_card(micro.tokenizer, 9000)
+        card_picture(micro.tokenizer, 9000)
 
 
 def test_the_pipeline_shows_each_stage(named):
