@@ -7,6 +7,7 @@ import subprocess
 import sys
 import sysconfig
 import urllib.request
+from pathlib import Path
 
 import pytest
 
@@ -36,6 +37,12 @@ def test_text_stays_text_in_a_notebook():
 def test_the_main_job_never_imports_torch():
     check = "import sys, tokenglass; tokenglass.predict('hi'); assert 'torch' not in sys.modules"
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
+
+
+def test_editors_are_told_of_every_public_name():
+    imported = re.findall(r"import (.*)", Path(tokenglass.__file__).read_text("utf-8"))
+    assert set(tokenglass.__all__) <= {name for line in imported for name in line.split(", ")}
+    assert all(callable(getattr(tokenglass, name)) for name in dir(tokenglass))
 
 
 def test_the_package_runs_as_a_module():

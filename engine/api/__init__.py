@@ -1,1 +1,1 @@
-"""The public Python interface, one module a function. See docs/python.md."""
+"""The public Python interface, one module a topic. See docs/python.md."""

@@ -6,6 +6,7 @@ from ..errors import TokenglassError
 from ..questions import defaults
 from ..questions.inputs import ModelLike, open_model
 from ..questions.texts import open_text
+from ..topics.ask import reports
 from .inputs import items_of
 from .results import Result, wrapped
 
@@ -26,8 +27,6 @@ def ask(
     "1234567 + 7654321" or a word. With nothing to ask about, it gives both accuracies on a seeded
     set of so many `questions`. With no `model`, the replies are those of the recorded run.
     """
-    from ..topics.ask import reports
-
     if about is not None and (questions is not None or seed != defaults.ASKING_SEED):
         raise TokenglassError("questions and seed are for a seeded set, so leave out `about`.")
     if about is None and letter:

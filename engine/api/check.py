@@ -6,6 +6,7 @@ from ..models.catalogue import DEFAULT_MODEL
 from ..questions.inputs import ModelLike, TokenizerLike, open_model, open_tokenizer
 from ..questions.prompts import PromptLike, open_prompt
 from ..tokenizers.catalogue import DEFAULT_TOKENIZER
+from ..topics.prompt_check import reports
 from .results import Result, wrapped
 
 
@@ -17,8 +18,6 @@ def check(
     special: bool = False,
 ) -> Result:
     """List a prompt's traps and hints, with the keys that `tokenglass check --json` gives them."""
-    from ..topics.prompt_check import reports
-
     opened = open_model(model)
     prompt = open_prompt(opened, text, start=start, special=special)
     return wrapped(reports.prompt_traps(opened, prompt))
@@ -33,8 +32,6 @@ def check_labels(
     special: bool = False,
 ) -> Result:
     """Score each class label after the text, with and without a space and in each case."""
-    from ..topics.prompt_check import reports
-
     opened = open_model(model)
     prompt = open_prompt(opened, text, start=start, special=special)
     return wrapped(reports.label_spellings(opened, prompt, labels))
@@ -44,6 +41,4 @@ def label_tokens(
     labels: str | Sequence[str], *, tokenizer: TokenizerLike = DEFAULT_TOKENIZER
 ) -> Result:
     """Say which class labels share a first token, or take several. No model is needed."""
-    from ..topics.prompt_check import reports
-
     return wrapped(reports.label_tokens(open_tokenizer(tokenizer), labels))

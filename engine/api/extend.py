@@ -8,6 +8,8 @@ from ..files.corpus import corpus_sources
 from ..progress import ignore_progress
 from ..questions import defaults
 from ..questions.inputs import TokenizerLike, open_tokenizer
+from ..topics.extend import reports, saving
+from ..topics.extend.corpus import count_corpus, count_files
 from .inputs import CorpusLike, corpus_paths, corpus_rows, files_behind
 from .results import Result, wrapped
 
@@ -28,9 +30,6 @@ def extend(
     Give either `tokenizer` or `model`. `out` names a folder to write for `transformers`; with a
     model, each new row starts as the mean of its pieces.
     """
-    from ..topics.extend import reports, saving
-    from ..topics.extend.corpus import count_corpus, count_files
-
     if (tokenizer is None) == (model is None):
         raise TokenglassError("Give either tokenizer or model.")
     inputs, checkpoint = files_behind(corpus), None

@@ -3,20 +3,20 @@
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ..files.corpus import corpus_sources
 from ..files.destination import check_destination, write_whole
 from ..models.catalogue import DEFAULT_MODEL
+from ..models.under_training.counts import CorpusCounts, count_corpus, count_sources
 from ..questions import defaults
 from ..questions.inputs import ModelLike, open_embeddings, open_model, token_id
 from ..questions.prompts import PromptLike, open_prompt
 from ..questions.texts import open_text
 from ..tokenizers.base import Tokenizer
+from ..topics.glitch_tokens import reports
+from ..topics.glitch_tokens.audit.report import audit_report
 from .inputs import CorpusLike, corpus_paths, corpus_rows, files_behind, folders_of_model
 from .results import Result, wrapped
-
-if TYPE_CHECKING:
-    from ..models.under_training.counts import CorpusCounts
 
 
 def glitch(
@@ -32,9 +32,6 @@ def glitch(
     With `added` or `base`, the result is a verdict on each added token. `report` names an HTML
     file to write the whole audit to.
     """
-    from ..topics.glitch_tokens import reports
-    from ..topics.glitch_tokens.audit.report import audit_report
-
     if report is not None:
         models = (path for one in (model, base) for path in folders_of_model(one))
         check_destination(Path(report), chain(files_behind(corpus), models))
@@ -56,16 +53,12 @@ def repeat(text: str, *, model: ModelLike = DEFAULT_MODEL, repair: bool = False)
 
     With `repair`, ask again with the text's least trained token taken out of the tokeniser.
     """
-    from ..topics.glitch_tokens import reports
-
     ask = reports.repair_tokenizer if repair else reports.repeat_text
     return wrapped(ask(open_model(model), open_text(text)))
 
 
 def repeat_chances(*, model: str | PathLike[str] = DEFAULT_MODEL) -> Result:
     """Plot a tuned model's chance of repeating each token that it was not taught, by its count."""
-    from ..topics.glitch_tokens import reports
-
     return wrapped(reports.repeat_chances(open_embeddings(model)))
 
 
@@ -81,8 +74,6 @@ def swap(
 
     Without `tokens`, a rare pair and a common pair are tried.
     """
-    from ..topics.glitch_tokens import reports
-
     opened, pair = open_model(model), None
     if tokens is not None:
         first, second = (token_id(opened.tokenizer, token) for token in tokens)
@@ -93,15 +84,10 @@ def swap(
 
 def verify(*, model: ModelLike = DEFAULT_MODEL, top: int = defaults.VERIFIED_TOKENS) -> Result:
     """Ask the model to repeat its most suspect tokens. micro-tuned answers for micro."""
-    from ..topics.glitch_tokens import reports
-
     return wrapped(reports.verify_suspects(open_model(model), top=top))
 
 
-def _count(tokenizer: Tokenizer, corpus: CorpusLike) -> "CorpusCounts":
-    from ..files.corpus import corpus_sources
-    from ..models.under_training.counts import count_corpus, count_sources
-
+def _count(tokenizer: Tokenizer, corpus: CorpusLike) -> CorpusCounts:
     if paths := corpus_paths(corpus):
         return count_sources(tokenizer, corpus_sources(paths))
     return count_corpus(tokenizer, "your texts", corpus_rows(corpus))

@@ -3,6 +3,7 @@
 from ..questions.inputs import TokenizerLike, open_tokenizer
 from ..questions.texts import open_text
 from ..tokenizers.catalogue import DEFAULT_TOKENIZER
+from ..topics.merges import reports
 from .results import Result, wrapped
 
 
@@ -13,8 +14,6 @@ def merges(
 
     WordPiece and Unigram merge nothing: for them it gives the matches, or the competing cuts.
     """
-    from ..topics.merges import reports
-
     return wrapped(reports.merges(open_tokenizer(tokenizer), open_text(text, special=special)))
 
 
@@ -22,6 +21,4 @@ def merge_trees(
     text: str, *, tokenizer: TokenizerLike = DEFAULT_TOKENIZER, special: bool = False
 ) -> Result:
     """Draw each token over the two that were merged to make it, down to single bytes."""
-    from ..topics.merges import reports
-
     return wrapped(reports.merge_trees(open_tokenizer(tokenizer), open_text(text, special=special)))

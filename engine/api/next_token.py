@@ -4,6 +4,7 @@ from ..models.catalogue import DEFAULT_MODEL
 from ..questions import defaults
 from ..questions.inputs import ModelLike, open_model
 from ..questions.prompts import PromptLike, open_prompt
+from ..topics.next_token import reports
 from .results import Result, wrapped
 
 
@@ -17,8 +18,6 @@ def next_token(
     special: bool = False,
 ) -> Result:
     """List the likeliest next tokens, with their scores and probabilities at this temperature."""
-    from ..topics.next_token import reports
-
     opened = open_model(model)
     prompt = open_prompt(opened, text, start=start, special=special)
     return wrapped(reports.next_token(opened, prompt, top=top, temperature=temperature))
@@ -32,8 +31,6 @@ def surprisal(
     special: bool = False,
 ) -> Result:
     """Give each token's surprisal in bits, and what the model expected in its place."""
-    from ..topics.next_token import reports
-
     opened = open_model(model)
     prompt = open_prompt(opened, text, start=start, special=special)
     return wrapped(reports.surprisal(opened, prompt))

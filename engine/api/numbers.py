@@ -3,20 +3,17 @@
 from ..questions.inputs import TokenizerLike, open_tokenizer
 from ..questions.texts import open_text
 from ..tokenizers.catalogue import DEFAULT_TOKENIZER
+from ..topics.numbers import reports
 from .results import Result, wrapped
 
 
 def numbers(text: str, *, tokenizer: TokenizerLike = DEFAULT_TOKENIZER) -> Result:
     """Show where tokens fall among the digits of a text's first six numbers."""
-    from ..topics.numbers import reports
-
     return wrapped(reports.numbers(open_tokenizer(tokenizer), open_text(text)))
 
 
 def number_map(*, tokenizer: TokenizerLike = DEFAULT_TOKENIZER) -> Result:
     """Show how each number from 0 to 9,999 is cut, with a space in front and without."""
-    from ..topics.numbers import reports
-
     return wrapped(reports.number_map(open_tokenizer(tokenizer)))
 
 
@@ -25,8 +22,6 @@ def addition(text: str | None = None, *, by_length: bool = False) -> Result:
 
     Given a sum such as "12 + 34", it gives each model's answer instead.
     """
-    from ..topics.numbers import reports
-
     if text is None:
         return wrapped(reports.addition(by_length=by_length))
     return wrapped(reports.ask_adders(open_text(text)))

@@ -5,6 +5,7 @@ from ..models.catalogue import DEFAULT_MODEL
 from ..questions import defaults
 from ..questions.inputs import ModelLike, open_model
 from ..questions.prompts import PromptLike, open_prompt
+from ..topics.trailing_space import reports
 from .results import Result, wrapped
 
 
@@ -23,8 +24,6 @@ def predict(
     With `other` or `other_model`, set those of the text as it is beside a second prompt's or
     model's.
     """
-    from ..topics.trailing_space import reports
-
     if other is not None and other_model is not None:
         raise TokenglassError("Give other or other_model, not both.")
     models = [open_model(model)]
@@ -47,8 +46,6 @@ def heal(
     special: bool = False,
 ) -> Result:
     """Predict the byte after a text that may end inside a word: unhealed, and healed two ways."""
-    from ..topics.trailing_space import reports
-
     opened = open_model(model)
     prompt = open_prompt(opened, text, start=start, special=special)
     return wrapped(reports.cut_word(opened, prompt))
@@ -56,13 +53,9 @@ def heal(
 
 def healing_trials(model: str = DEFAULT_MODEL, *, cut_words: bool = False) -> Result:
     """Give the recorded cost of a trailing space on many prompts, or the score on cut words."""
-    from ..topics.trailing_space import reports
-
     return wrapped(reports.cut_word_trials(model) if cut_words else reports.space_trials(model))
 
 
 def lone_space(model: ModelLike = DEFAULT_MODEL) -> Result:
     """Count what followed a lone space in the training text of micro, or of a trained folder."""
-    from ..topics.trailing_space import reports
-
     return wrapped(reports.lone_space(open_model(model)))

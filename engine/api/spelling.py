@@ -7,6 +7,7 @@ from ..questions import defaults
 from ..questions.inputs import ModelLike, TokenizerLike, open_embeddings, open_model, open_tokenizer
 from ..questions.texts import open_text
 from ..tokenizers.catalogue import DEFAULT_TOKENIZER
+from ..topics.spelling import reports
 from .inputs import items_of
 from .results import Result, wrapped
 
@@ -15,8 +16,6 @@ def letters(
     words: str | Iterable[str], *, letter: str = "", tokenizer: TokenizerLike = DEFAULT_TOKENIZER
 ) -> Result:
     """Show which letters each token hides, and highlight `letter`, or else the commonest."""
-    from ..topics.spelling import reports
-
     texts = list(map(open_text, items_of(words)))
     return wrapped(reports.hidden_letters(open_tokenizer(tokenizer), texts, letter))
 
@@ -32,8 +31,6 @@ def spell(
 
     `question` is "count", "last" or "reverse". With no `letter`, a word's commonest is counted.
     """
-    from ..topics.spelling import reports
-
     texts = list(map(open_text, items_of(words)))
     return wrapped(reports.model_answers(open_model(model), question, texts, letter))
 
@@ -43,6 +40,4 @@ def letter_probe(*, model: ModelLike = DEFAULT_MODEL, exact: bool = False) -> Re
 
     A table wider than 1,024 gets a quick fit, which finds less, unless `exact` is set.
     """
-    from ..topics.spelling import reports
-
     return wrapped(reports.letter_probe(open_embeddings(model), exact=exact))

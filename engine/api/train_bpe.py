@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..errors import TokenglassError
 from ..files.corpus import corpus_sources
 from ..files.destination import check_destination, write_whole
+from ..files.source import Source
 from ..questions import defaults
 from ..questions.inputs import TokenizerLike, open_tokenizer
+from ..topics.train_bpe import reports
+from ..topics.train_bpe.corpus import count_corpus
+from ..topics.train_bpe.documents import Reading
+from ..topics.train_bpe.recipe import choose
+from ..topics.train_bpe.saving import check_folder, write_folder
 from .inputs import corpus_paths, files_behind, is_data_frame, items_of
 from .results import Result, wrapped
-
-if TYPE_CHECKING:
-    from ..files.source import Source
 
 # Texts, or the `Path`s of files and folders.
 CorpusLike = str | PathLike[str] | Iterable[str | PathLike[str]]
@@ -40,11 +42,6 @@ def train_bpe(
     `save` names a tokenizer.json to write, which every other function then takes. The other
     options are those of `train_tokenizer`.
     """
-    from ..topics.train_bpe import reports
-    from ..topics.train_bpe.corpus import count_corpus
-    from ..topics.train_bpe.documents import Reading
-    from ..topics.train_bpe.recipe import choose
-
     recipe = choose(
         split=split,
         symbols=symbols,
@@ -85,12 +82,6 @@ def train_tokenizer(
     folder to write, which `transformers` loads. With a `held_out` share, the figure plots bytes
     per token against the vocabulary's size, beside the tokenisers in `compare`.
     """
-    from ..topics.train_bpe import reports
-    from ..topics.train_bpe.corpus import count_corpus
-    from ..topics.train_bpe.documents import Reading
-    from ..topics.train_bpe.recipe import choose
-    from ..topics.train_bpe.saving import check_folder, write_folder
-
     recipe = choose(
         algorithm,
         split=split,
@@ -116,9 +107,7 @@ def train_tokenizer(
     return wrapped(report)
 
 
-def _opened(
-    corpus: CorpusLike, column: str | None, encoding: str | None
-) -> "Iterable[str | Source]":
+def _opened(corpus: CorpusLike, column: str | None, encoding: str | None) -> Iterable[str | Source]:
     if isinstance(corpus, str):
         return [corpus]
     if column and is_data_frame(corpus):
