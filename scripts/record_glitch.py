@@ -5,7 +5,7 @@ python -m scripts.record_glitch gpt2
 
 import click
 
-from engine.cli.common import progress_bars
+from engine.cli.output import progress_bars
 from engine.files.recorded import write_recorded
 from engine.models.catalogue import MODELS
 from engine.models.loading import load_model, weights_checksum

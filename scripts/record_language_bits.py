@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from engine.cli.common import progress_bars
+from engine.cli.output import progress_bars
 from engine.files.parallel import Column, ParallelText, shipped_passage
 from engine.files.recorded import sha256_of, write_recorded
 from engine.models.loading import load_model, weights_checksum

@@ -1,13 +1,14 @@
 """`ask`: put a famous question to a chat model, as written and with its remedy."""
 
 from dataclasses import replace
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
 from ... import limits
 from ...pictures.parts import Inline, percent
 from ...pictures.ranges import between
+from ...progress import Progress
 from ...questions import defaults
 from ...questions.report import Report, Table
 from ...questions.texts import open_text
@@ -15,20 +16,19 @@ from ...topics.ask import reports
 from ...topics.ask.accuracy import Accuracy
 from ...topics.ask.questions import KINDS
 from ...topics.ask.replies import Mark
-from .. import common
+from .. import inputs, options, output
 
 
 @click.command()
 @click.argument("kind", type=click.Choice(KINDS))
 @click.argument("about", nargs=-1)
-@click.option("--letter", default="", help="The letter to count. By default, a word's commonest.")
+@options.letter
 @click.option(
     "--model",
-    "model_name",
     help="A chat model's Hub id or folder, a server's http://HOST:PORT, or ollama:NAME. "
     "Without it, the replies are those of the recorded run.",
 )
-@common.served_tokenizer_option
+@options.served_tokenizer
 @click.option(
     "--questions",
     "size",
@@ -43,18 +43,18 @@ from .. import common
     show_default=True,
     help="A longer reply is cut off, and not marked.",
 )
-@common.json_option
+@output.prints_report()
 def ask(
     kind: str,
     about: tuple[str, ...],
     letter: str,
-    model_name: str | None,
-    tokenizer_name: str | None,
+    model: str | None,
+    tokenizer: str | None,
     size: int | None,
     seed: int,
     reply_tokens: int,
-    as_json: bool,
-) -> None:
+    progress: Progress,
+) -> Report[object]:
     """Ask a chat model a famous question, as written and with its remedy.
 
     ABOUT is such as "9.11 or 9.9", "1234567 + 7654321" or a word. Without it, a seeded set of
@@ -64,23 +64,15 @@ def ask(
         raise click.UsageError("--questions and --seed are for a seeded set, so leave out ABOUT.")
     if letter and not about:
         raise click.UsageError("--letter needs a word to be counted in.")
-    if tokenizer_name and not model_name:
+    if tokenizer and not model:
         raise click.UsageError("--tokenizer needs --model.")
-    model = common.open_model(model_name, tokenizer_name) if model_name else None
-    report: Report[object]
-    with common.progress_bars() as progress:
-        if about:
-            texts = list(map(open_text, about))
-            report = reports.chat_replies(
-                model, kind, texts, letter, reply_tokens=reply_tokens, progress=progress
-            )
-        else:
-            scored = reports.chat_accuracy(
-                model, kind, size, seed, reply_tokens=reply_tokens, progress=progress
-            )
-            # Every reply is in the JSON, and would be too many for a terminal.
-            report = replace(scored, full_table=lambda: _scores(kind, scored.result))
-    common.print_report(report, as_json)
+    opened = inputs.open_model(model, tokenizer, progress) if model else None
+    asking: dict[str, Any] = {"reply_tokens": reply_tokens, "progress": progress}
+    if about:
+        return reports.chat_replies(opened, kind, list(map(open_text, about)), letter, **asking)
+    report = reports.chat_accuracy(opened, kind, size, seed, **asking)
+    # Every reply is in the JSON, and would be too many for a terminal.
+    return replace(report, full_table=lambda: _scores(kind, report.result))
 
 
 def _scores(kind: str, accuracy: Accuracy) -> Table:

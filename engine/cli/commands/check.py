@@ -5,45 +5,37 @@ from dataclasses import replace
 
 import click
 
-from ...errors import TokenglassError
-from ...files.source import Source
 from ...models.base import Model
 from ...models.typed_prompt import TypedPrompt
 from ...pictures.parts import plain
 from ...questions.prompts import open_prompt
-from ...questions.report import Table
-from ...tokenizers.chats.messages import Conversation
 from ...topics.prompt_check import reports
 from ...topics.prompt_check.trap_pictures import fix_preview
 from ...topics.prompt_check.traps import Trap
-from .. import common
-from ..chat_options import messages_option, read_messages
-from ..counts import Count
-from ..file_options import source_of
-from ..prompt_options import start_option
+from .. import inputs, options, output
 
 
 @click.command()
 @click.argument("text", required=False)
-@click.option("--file", "file", help="A file that holds the prompt, or - for standard input.")
-@messages_option
-@common.model_option
-@common.served_tokenizer_option
+@click.option("--file", help="A file that holds the prompt, or - for standard input.")
+@options.messages
+@options.model()
+@options.served_tokenizer
 @click.option(
     "--budget",
-    type=Count(0),
+    type=options.Count(0),
     help="Fail if the model is fed more tokens, with any start token.",
 )
-@start_option
-@common.special_option
-@common.encoding_option
-@common.json_option
+@options.start
+@options.special
+@options.encoding
+@output.json_option
 def check(
     text: str | None,
     file: str | None,
-    messages_path: str | None,
-    model_name: str,
-    tokenizer_name: str | None,
+    messages: str | None,
+    model: str,
+    tokenizer: str | None,
     budget: int | None,
     start: bool | None,
     special: bool,
@@ -54,23 +46,20 @@ def check(
 
     The exit status is 1 for a certain trap or a count over the budget, and 2 for bad input.
     """
-    if messages_path is not None and (text is not None or file is not None):
+    if messages is not None and (text is not None or file is not None):
         raise click.UsageError("Give TEXT, --file or --messages, but only one.")
-    try:
-        given: str | Source | Conversation = text or ""
-        if messages_path is not None:
-            given = read_messages(messages_path, encoding)
-        elif paths := common.input_paths(text, [] if file is None else [file]):
-            given = source_of(paths[0], encoding)
-        model = common.open_model(model_name, tokenizer_name)
-        prompt = open_prompt(model, given, start=start, special=special)
-        with common.progress_bars() as progress:
-            report = reports.prompt_traps(model, prompt, budget=budget, progress=progress)
-    except (TokenglassError, OSError) as error:
-        raise common.BadInput(str(error)) from error
+    with output.bad_input_gives_2(), output.progress_bars() as progress:
+        given = (
+            inputs.text_or_file(text, file, encoding)
+            if messages is None
+            else inputs.read_messages(messages, encoding)
+        )
+        opened = inputs.open_model(model, tokenizer, progress)
+        prompt = open_prompt(opened, given, start=start, special=special)
+        report = reports.prompt_traps(opened, prompt, budget=budget, progress=progress)
     if not as_json:
-        _print_traps(model, prompt, report.result.traps)
-    common.print_report(replace(report, full_table=lambda: Table([], [])), as_json)
+        _print_traps(opened, prompt, report.result.traps)
+    output.print_report(replace(report, full_table=output.no_table), as_json)
     if not report.result.passed:
         raise click.exceptions.Exit(1)
 

@@ -13,9 +13,8 @@ from ...deck.powerpoint import powerpoint
 from ...deck.reading import Slide, read_deck_file
 from ...errors import TokenglassError
 from ...files.destination import check_destination, write_whole
-from .. import common
+from .. import inputs, options, output
 from ..drawing import opened_page, svgs_to_pdf
-from ..link_inputs import paths_in
 
 # What the browser draws for each kind of file.
 _IMAGE_FORMATS = {".pptx": "png", ".pdf": "svg"}
@@ -25,17 +24,12 @@ _DRAW = "([deck, options]) => tokenglassDrawDeck(deck, options)"
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="A .pptx or .pdf file.",
-)
+@options.out_file(help="A .pptx or .pdf file.")
 @click.option("--address", help="Where the slides link back to, if not where their links lead.")
 @click.option(
     "--load", is_flag=True, help="Let the links download a tokeniser or model, or read a path."
 )
-@common.json_option
+@output.json_option
 def deck(file: Path, out: Path, address: str | None, load: bool, as_json: bool) -> None:
     """Make slides of FILE, Markdown in which each link to a view is a slide.
 
@@ -48,9 +42,12 @@ def deck(file: Path, out: Path, address: str | None, load: bool, as_json: bool) 
     if address is not None and not address.startswith(("http://", "https://")):
         raise TokenglassError("--address must start with http:// or https://.")
     talk = read_deck_file(file)
-    check_destination(out, (path for slide in talk.slides for path in paths_in(slide.params)))
-    for link in talk.passed_over:
-        common.note(f"{link} is no view of Tokenglass, so it is kept as a note.")
+    check_destination(
+        out, (path for slide in talk.slides for path in inputs.paths_in(slide.params))
+    )
+    notes = [
+        f"{link} is no view of Tokenglass, so it is kept as a note." for link in talk.passed_over
+    ]
     for slide in talk.slides:
         slide.link = link_back(slide, address)
     with opened_page("deck", "deck") as (browser, page):
@@ -63,10 +60,8 @@ def deck(file: Path, out: Path, address: str | None, load: bool, as_json: bool) 
         else:
             pages = svgs_to_pdf(browser, [slide.image for slide in drawn.slides])
             write_whole(out, finished_pdf(pages, drawn))
-    if as_json:
-        common.print_json({"file": str(out), "slides": len(drawn.slides)})
-    else:
-        click.echo(f"Wrote {out}")
+    data = {"file": str(out), "slides": len(drawn.slides)}
+    output.print_report(output.outcome(f"Wrote {out}", data, notes), as_json)
 
 
 def link_back(slide: Slide, address: str | None) -> str:

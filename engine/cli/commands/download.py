@@ -7,16 +7,16 @@ from ...models.loading import download_model
 from ...settings import MODEL_PREFIX
 from ...tokenizers.catalogue import TOKENIZERS
 from ...tokenizers.loading import load_tokenizer
-from .. import common
+from .. import output
 
 
 @click.command()
 @click.argument("names", nargs=-1, required=True)
-@common.json_option
+@output.json_option
 def download(names: tuple[str, ...], as_json: bool) -> None:
     """Fetch tokenisers, and models written as model:NAME, such as `gpt2 model:gpt2`."""
     for name in names:
-        with common.progress_bars() as progress:
+        with output.progress_bars() as progress:
             if name.startswith(MODEL_PREFIX) or (name in MODELS and name not in TOKENIZERS):
                 download_model(name.removeprefix(MODEL_PREFIX), progress)
             else:
@@ -24,6 +24,6 @@ def download(names: tuple[str, ...], as_json: bool) -> None:
         if not as_json:
             click.echo(f"{name} is ready.")
             if name in MODELS and name in TOKENIZERS:
-                common.note(f"That is the tokeniser. For the model, add {MODEL_PREFIX}{name}.")
+                output.note(f"That is the tokeniser. For the model, add {MODEL_PREFIX}{name}.")
     if as_json:
-        common.print_json({"ready": names})
+        output.print_json({"ready": names})

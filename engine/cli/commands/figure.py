@@ -12,9 +12,8 @@ from ...errors import TokenglassError
 from ...files.destination import check_destination, write_whole
 from ...pictures.gif import gif_of
 from ...settings import ROOT
-from .. import common
+from .. import inputs, options, output
 from ..drawing import SAVE_PICTURE, bytes_of, grant_loads, opened_page, svgs_to_pdf
-from ..link_inputs import paths_in
 
 _FORMATS = ("svg", "png", "pdf", "gif")
 _SIZES = ("slide", "4:3", "square", "column", "page")
@@ -22,12 +21,7 @@ _SIZES = ("slide", "4:3", "square", "column", "page")
 
 @click.command()
 @click.argument("link")
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="A .svg, .png, .pdf or .gif file.",
-)
+@options.out_file(help="A .svg, .png, .pdf or .gif file.")
 @click.option("--size", type=click.Choice(_SIZES), help="The link's, or else slide.")
 @click.option("--theme", type=click.Choice(["light", "dark"]), help="The link's, or else light.")
 @click.option("--title", help="In place of the picture's own. An empty one leaves it out.")
@@ -37,14 +31,14 @@ _SIZES = ("slide", "4:3", "square", "column", "page")
 @click.option(
     "--load", is_flag=True, help="Let the link download a tokeniser or model, or read a path."
 )
-@common.json_option
-def figure(link: str, out: Path, load: bool, as_json: bool, **options: Any) -> None:
+@output.json_option
+def figure(link: str, out: Path, load: bool, as_json: bool, **given: Any) -> None:
     """Save the picture of LINK, with the choices that it holds. Its host is not contacted."""
     kind = out.suffix.lower().removeprefix(".")
     if kind not in _FORMATS:
         raise TokenglassError(f"--out must end in .svg, .png, .pdf or .gif, not {out.suffix!r}.")
-    check_destination(out, paths_in(parse_qs(page_and_query(link).partition("?")[2])))
-    choices = {"format": "svg" if kind == "pdf" else kind, **_choices(options)}
+    check_destination(out, inputs.paths_in(parse_qs(page_and_query(link).partition("?")[2])))
+    choices = {"format": "svg" if kind == "pdf" else kind, **_choices(given)}
     with opened_page(page_and_query(link), "figure") as (browser, page):
         grant_loads(page, load)
         if problems := page.locator(".tg-problem:visible").all_inner_texts():
@@ -57,17 +51,13 @@ def figure(link: str, out: Path, load: bool, as_json: bool, **options: Any) -> N
             raise TokenglassError(saved["problem"])
         data = gif_of(saved["files"]) if kind == "gif" else bytes_of(saved["files"][0])
         write_whole(out, svgs_to_pdf(browser, [data]) if kind == "pdf" else data)
-    if saved["warning"]:
-        click.echo(saved["warning"], err=True)
-    if as_json:
-        common.print_json({"file": str(out)})
-    else:
-        click.echo(f"Wrote {out}")
+    notes = [saved["warning"]] if saved["warning"] else []
+    output.print_report(output.outcome(f"Wrote {out}", {"file": str(out)}, notes), as_json)
 
 
-def _choices(options: dict[str, Any]) -> dict[str, Any]:
+def _choices(given: dict[str, Any]) -> dict[str, Any]:
     """Collect the options that were given, as assets/web/pictures/export/choices.js has them."""
-    choices = {name: value for name, value in options.items() if value is not None}
+    choices = {name: value for name, value in given.items() if value is not None}
     if "title" in choices:
         choices["title"] = choices["title"].strip() or None
     if "panels" in choices:

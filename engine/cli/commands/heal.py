@@ -4,17 +4,15 @@ import click
 
 from ...models.base import Model
 from ...models.typed_prompt import TypedPrompt
+from ...progress import Progress
+from ...questions.report import Report
 from ...topics.trailing_space import reports
-from .. import common
-from ..prompt_options import takes_prompt
+from .. import options, output
 
 
 @click.command()
-@takes_prompt
-@common.json_option
-def heal(model: Model, prompt: TypedPrompt, as_json: bool) -> None:
+@options.takes_prompt
+@output.prints_report("context_ids", "next_bytes")
+def heal(model: Model, prompt: TypedPrompt, progress: Progress) -> Report[object]:
     """Predict the byte after TEXT, which may end in a space or inside a word."""
-    with common.saying_what_is_unavailable(as_json, "context_ids", "next_bytes"):
-        with common.progress_bars() as progress:
-            report = reports.cut_word(model, prompt, progress=progress)
-        common.print_report(report, as_json)
+    return reports.cut_word(model, prompt, progress=progress)

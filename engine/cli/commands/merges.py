@@ -1,32 +1,25 @@
 """`merges`: each step from a text's bytes to its tokens."""
 
+from typing import Any
+
 import click
 
+from ...progress import Progress
 from ...questions.inputs import open_tokenizer
+from ...questions.report import Report
 from ...questions.texts import open_text
 from ...topics.merges import reports
-from .. import common
-from ..file_options import source_of
+from .. import inputs, options, output
 
 
 @click.command()
 @click.argument("text", required=False)
 @click.option("--file", help="A file, or - for standard input.")
-@common.tokenizer_option
-@common.special_option
-@common.encoding_option
-@common.json_option
-def merges(
-    text: str | None,
-    file: str | None,
-    tokenizer_name: str,
-    special: bool,
-    encoding: str | None,
-    as_json: bool,
-) -> None:
+@options.tokenizer
+@options.special
+@options.encoding
+@output.prints_report()
+def merges(tokenizer: str, special: bool, progress: Progress, **given: Any) -> Report[object]:
     """Show the merges that cut TEXT; for WordPiece its matches, and for Unigram its rival cuts."""
-    paths = common.input_paths(text, [file] if file else [])
-    opened = open_text(source_of(paths[0], encoding) if paths else text or "", special=special)
-    with common.progress_bars() as progress:
-        tokenizer = open_tokenizer(tokenizer_name, progress)
-    common.print_report(reports.merges(tokenizer, opened), as_json)
+    text = open_text(inputs.text_or_file(**given), special=special)
+    return reports.merges(open_tokenizer(tokenizer, progress), text)

@@ -4,19 +4,19 @@ import click
 
 from ...models.base import Model
 from ...models.typed_prompt import TypedPrompt
+from ...progress import Progress
 from ...questions import defaults
+from ...questions.report import Report
 from ...topics.trailing_space import reports
-from .. import common
-from ..prompt_options import takes_prompt
+from .. import options, output
 
 
 @click.command()
-@takes_prompt
+@options.takes_prompt
 @click.option(
     "--top", default=defaults.TOP, show_default=True, type=click.IntRange(1), help="Tokens to list."
 )
-@common.json_option
-def predict(model: Model, prompt: TypedPrompt, top: int, as_json: bool) -> None:
+@output.prints_report("without", "with", "healed")
+def predict(model: Model, prompt: TypedPrompt, top: int, progress: Progress) -> Report[object]:
     """Predict the token after TEXT: without a final space, with it, and healed."""
-    with common.saying_what_is_unavailable(as_json, "without", "with", "healed"):
-        common.print_report(reports.trailing_space(model, prompt, top=top), as_json)
+    return reports.trailing_space(model, prompt, top=top)

@@ -2,17 +2,19 @@
 
 import click
 
+from ...progress import Progress
 from ...questions.inputs import open_tokenizer
+from ...questions.report import Report
 from ...questions.texts import open_text
 from ...tokenizers.vocabulary import DEFAULT_BIAS
 from ...topics.tokens import reports
 from ...topics.tokens.browsing import ORDERS, SCRIPTS, Listing
-from .. import common
+from .. import options, output
 
 
 @click.command()
 @click.argument("word", default="")
-@common.tokenizer_option
+@options.tokenizer
 @click.option(
     "--bias",
     default=DEFAULT_BIAS,
@@ -25,19 +27,17 @@ from .. import common
 )
 @click.option("--order", type=click.Choice(list(ORDERS)), default="match", show_default=True)
 @click.option("--text", default="", help="The text that --order count counts in.")
-@common.json_option
+@output.prints_report()
 def search(
     word: str,
-    tokenizer_name: str,
+    tokenizer: str,
     bias: int,
     script: str | None,
     pattern: str,
     order: str,
     text: str,
-    as_json: bool,
-) -> None:
+    progress: Progress,
+) -> Report[object]:
     """Search a vocabulary for WORD, and give its variants in case and spacing as a logit_bias."""
-    with common.progress_bars() as progress:
-        tokenizer = open_tokenizer(tokenizer_name, progress)
     listing = Listing(script or "", pattern, order, open_text(text).content)
-    common.print_report(reports.search(tokenizer, open_text(word), listing, bias=bias), as_json)
+    return reports.search(open_tokenizer(tokenizer, progress), open_text(word), listing, bias=bias)

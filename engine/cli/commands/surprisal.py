@@ -4,16 +4,15 @@ import click
 
 from ...models.base import Model
 from ...models.typed_prompt import TypedPrompt
+from ...progress import Progress
+from ...questions.report import Report
 from ...topics.next_token import reports
-from .. import common
-from ..prompt_options import takes_prompt
+from .. import options, output
 
 
 @click.command()
-@takes_prompt
-@common.json_option
-def surprisal(model: Model, prompt: TypedPrompt, as_json: bool) -> None:
+@options.takes_prompt
+@output.prints_report()
+def surprisal(model: Model, prompt: TypedPrompt, progress: Progress) -> Report[object]:
     """Give each token's surprisal in bits, and what the model expected in its place."""
-    with common.progress_bars() as progress:
-        report = reports.surprisal(model, prompt, progress=progress)
-    common.print_report(report, as_json)
+    return reports.surprisal(model, prompt, progress=progress)

@@ -2,33 +2,28 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ...files.corpus import corpus_sources
+from ...progress import Progress
 from ...questions import defaults
 from ...questions.inputs import open_tokenizer
-from ...questions.report import Table
+from ...questions.report import Report, Table
 from ...topics.train_bpe import reports
 from ...topics.train_bpe.corpus import count_corpus
 from ...topics.train_bpe.documents import READINGS, Reading
 from ...topics.train_bpe.recipe import ALGORITHMS, SPLITS, SYMBOLS, TIES, choose
 from ...topics.train_bpe.saving import check_folder, write_folder
-from .. import common, file_options
+from .. import options, output
 
 _PRINTED_ROWS = 30
 
 
 @click.command("train-tokenizer")
-@click.option(
-    "--corpus",
-    "paths",
-    required=True,
-    multiple=True,
-    type=Path,
-    help="Text, lines of “word count”, a table, or a folder. May be repeated.",
-)
-@click.option("--out", required=True, type=Path, help="The folder that gets the tokenizer.json.")
+@options.corpus(help="Text, lines of “word count”, a table, or a folder. May be repeated.")
+@options.out_folder(help="The folder that gets the tokenizer.json.")
 @click.option("--algorithm", type=click.Choice(list(ALGORITHMS)), default="bpe", show_default=True)
 @click.option(
     "--vocab-size",
@@ -37,8 +32,7 @@ _PRINTED_ROWS = 30
     help="Includes the alphabet and the special tokens.",
 )
 @click.option(
-    "--split",
-    help=f"{', '.join(SPLITS)}, or a pattern.  [default: o200k; for WordPiece, bert]",
+    "--split", help=f"{', '.join(SPLITS)}, or a pattern.  [default: o200k; for WordPiece, bert]"
 )
 @click.option("--symbols", type=click.Choice(list(SYMBOLS)), help="What BPE starts from.")
 @click.option("--end-of-word", default="", help="A symbol to end each word with, such as </w>.")
@@ -55,20 +49,15 @@ _PRINTED_ROWS = 30
 @click.option("--compare", multiple=True, help="A tokeniser to measure on the held-out text too.")
 @click.option("--read-as", type=click.Choice(list(READINGS)), default="auto", show_default=True)
 @click.option("--column", help="The column of a table that holds the text.")
-@file_options.header_option
-@file_options.sheet_option
-@file_options.delimiter_option
-@common.encoding_option
-@common.json_option
+@options.header
+@options.sheet
+@options.delimiter
+@options.encoding
+@output.prints_report()
 def train_tokenizer(
-    paths: tuple[Path, ...],
+    corpus: tuple[Path, ...],
     out: Path,
-    algorithm: str,
     vocab_size: int,
-    split: str | None,
-    symbols: str | None,
-    end_of_word: str,
-    ties: str | None,
     special_tokens: tuple[str, ...],
     held_out: float,
     compare: tuple[str, ...],
@@ -78,33 +67,21 @@ def train_tokenizer(
     sheet: str | None,
     delimiter: str | None,
     encoding: str | None,
-    as_json: bool,
-) -> None:
+    progress: Progress,
+    **choices: Any,
+) -> Report[object]:
     """Train a tokeniser that `tokenizers` and `transformers` load."""
-    recipe = choose(
-        algorithm,
-        split=split,
-        symbols=symbols,
-        end_of_word=end_of_word,
-        ties=ties,
-        special_tokens=special_tokens or None,
-    )
-    check_folder(out, paths)
-    sources = [
-        replace(source, sheet=sheet, delimiter=delimiter)
-        for source in corpus_sources(paths, encoding)
-    ]
+    recipe = choose(**choices, special_tokens=special_tokens or None)
+    check_folder(out, corpus)
+    files = corpus_sources(corpus, encoding)
+    sources = [replace(source, sheet=sheet, delimiter=delimiter) for source in files]
+    others = [open_tokenizer(name, progress) for name in compare]
     reading = Reading(read_as, column, header)
-    with common.progress_bars() as progress:
-        others = [open_tokenizer(name, progress) for name in compare]
-        corpus = count_corpus(
-            sources, recipe, reading=reading, held_out=held_out, progress=progress
-        )
-        report = reports.train_tokenizer(corpus, size=vocab_size, others=others, progress=progress)
+    counted = count_corpus(sources, recipe, reading=reading, held_out=held_out, progress=progress)
+    report = reports.train_tokenizer(counted, size=vocab_size, others=others, progress=progress)
     write_folder(report.result.trained, out)
     columns, rows = report.table
     shown = f", of which the table shows the first {_PRINTED_ROWS}" if rows[_PRINTED_ROWS:] else ""
     saved = f"{out / 'tokenizer.json'} has {report.result.trained.size:,} tokens{shown}."
     start = Table(columns, rows[:_PRINTED_ROWS])
-    shortened = replace(report, full_table=lambda: start, details=[*report.details, saved])
-    common.print_report(shortened, as_json)
+    return replace(report, full_table=lambda: start, details=[*report.details, saved])

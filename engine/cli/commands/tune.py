@@ -9,39 +9,23 @@ from ...errors import TokenglassError
 from ...models.catalogue import DEFAULT_MODEL
 from ...models.micro.folder import TUNED
 from ...models.micro.model import Micro
+from ...questions.inputs import open_model
 from ...training.requirement import require_torch
-from .. import common
-from ..counts import Count
+from .. import options, output
 
 
 @click.command()
-@click.option(
-    "--model",
-    "model_name",
-    default=DEFAULT_MODEL,
-    show_default=True,
-    help="micro, or a folder that `train` made.",
+@options.model(help="micro, or a folder that `train` made.")
+@options.corpus(
+    help="Where the words come from: files or folders, as for `train`. May be repeated."
 )
-@click.option(
-    "--corpus",
-    required=True,
-    multiple=True,
-    type=click.Path(path_type=Path),
-    help="Where the words come from: files or folders, as for `train`. May be repeated.",
-)
-@click.option("--steps", default=3500, show_default=True, type=Count(1))
+@click.option("--steps", default=3500, show_default=True, type=options.Count(1))
 @click.option("--seed", default=0, show_default=True, type=click.IntRange(0))
 @click.option("--bfloat16", is_flag=True, help="Quicker on a processor that has it, else slower.")
 @click.option("--overwrite", is_flag=True, help="Replace the model's earlier tuning.")
-@common.json_option
+@output.json_option
 def tune(
-    model_name: str,
-    corpus: tuple[Path, ...],
-    steps: int,
-    seed: int,
-    bfloat16: bool,
-    overwrite: bool,
-    as_json: bool,
+    model: str, corpus: tuple[Path, ...], overwrite: bool, as_json: bool, **recipe: Any
 ) -> None:
     """Teach a model to repeat and to spell. After an interruption, run it again to resume.
 
@@ -51,19 +35,18 @@ def tune(
     from ...training.recipes import TuningRecipe
     from ...training.tune import tune as run
 
-    base = common.open_model(model_name)
-    if not isinstance(base, Micro):
-        raise TokenglassError(
-            f"'{model_name}' cannot be tuned. Give {DEFAULT_MODEL} or a folder that `train` made."
-        )
-    recipe = TuningRecipe(steps=steps, seed=seed, bfloat16=bfloat16)
-    with common.progress_bars() as progress:
-        record = run(base, corpus, recipe, overwrite=overwrite, progress=progress)
+    with output.progress_bars() as progress:
+        base = open_model(model, progress)
+        if not isinstance(base, Micro):
+            raise TokenglassError(
+                f"'{model}' cannot be tuned. Give {DEFAULT_MODEL} or a folder that `train` made."
+            )
+        record = run(base, corpus, TuningRecipe(**recipe), overwrite=overwrite, progress=progress)
     if as_json:
-        common.print_json(record)
+        output.print_json(record)
     else:
         click.echo(f"Wrote {base.path / TUNED}. On held-out tokens and words:")
-        common.print_table(["task", "asked", "right"], _scores(record))
+        output.print_table(["task", "asked", "right"], _scores(record))
 
 
 def _scores(record: dict[str, Any]) -> list[tuple[str, int, float]]:

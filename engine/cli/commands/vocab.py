@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import click
 
+from ...progress import Progress
 from ...questions.inputs import open_tokenizer
+from ...questions.report import Report
 from ...topics.compare import reports
-from .. import common
+from .. import output
 
 
 @click.command()
 @click.argument("a")
 @click.argument("b")
-@common.json_option
-def vocab(a: str, b: str, as_json: bool) -> None:
+@output.prints_report()
+def vocab(a: str, b: str, progress: Progress) -> Report[object]:
     """Compare the vocabularies of the tokenisers A and B, by their tokens' bytes."""
-    with common.progress_bars() as progress:
-        first, second = open_tokenizer(a, progress), open_tokenizer(b, progress)
+    report = reports.vocab(open_tokenizer(a, progress), open_tokenizer(b, progress))
     # A terminal gets the picture's summary, not a row for every token.
-    common.print_report(replace(reports.vocab(first, second), full_table=None), as_json)
+    return replace(report, full_table=None)

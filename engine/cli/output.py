@@ -1,51 +1,20 @@
-"""What the commands share: options, opening a model, tables, JSON and progress bars."""
+"""How commands show a report, a table, JSON, progress and bad input."""
 
 import json
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any, cast
 
 import click
 
-from ..errors import Unavailable
-from ..models.base import Model
-from ..models.catalogue import DEFAULT_MODEL, is_served
+from ..errors import TokenglassError, Unavailable
 from ..notes import worded
 from ..pictures.parts import Inline, plain
 from ..progress import ByteStage, Progress
-from ..questions import inputs
-from ..questions.report import Report
-from ..tokenizers.catalogue import DEFAULT_TOKENIZER
+from ..questions.report import Report, Table
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
-tokenizer_option = click.option(
-    "--tokenizer",
-    "tokenizer_name",
-    default=DEFAULT_TOKENIZER,
-    show_default=True,
-    help="A name such as gpt-4o or qwen3, a Hub id or address, or a file or folder.",
-)
-model_option = click.option(
-    "--model",
-    "model_name",
-    default=DEFAULT_MODEL,
-    show_default=True,
-    help="A short name, a Hub id, a folder, a server's http://HOST:PORT, or ollama:NAME.",
-)
-served_tokenizer_option = click.option(
-    "--tokenizer", "tokenizer_name", help="For a server that does not give its model's tokeniser."
-)
-encoding_option = click.option("--encoding", help="The files' encoding, such as cp1250.")
-special_option = click.option(
-    "--special", is_flag=True, help="Read text such as <|endoftext|> as the special token."
-)
-
-
-class BadInput(click.ClickException):
-    """Exits with status 2, for a command whose status 1 means a finding, so that CI can tell."""
-
-    exit_code = 2
 
 
 @contextmanager
@@ -74,33 +43,52 @@ def progress_bars() -> Iterator[Progress]:
             bar.close()
 
 
-def open_model(name: str, tokenizer_name: str | None = None) -> Model:
-    if tokenizer_name is not None and not is_served(name):
-        raise click.UsageError("--tokenizer is for a served model. Any other uses its own.")
-    with progress_bars() as progress:
-        return inputs.open_model((name, tokenizer_name) if tokenizer_name else name, progress)
+def prints_report(
+    *null_keys: str,
+) -> Callable[[Callable[..., Report[object]]], Callable[..., None]]:
+    """Give a command --json and a `progress` argument, and print the report that it returns.
+
+    With `null_keys`, what a server cannot give is no error: it is printed as a sentence, or as
+    JSON with null under those keys.
+    """
+
+    def decorate(command: Callable[..., Report[object]]) -> Callable[..., None]:
+        @json_option
+        @wraps(command)
+        def run_and_print(*arguments: Any, as_json: bool, **options: Any) -> None:
+            try:
+                with progress_bars() as progress:
+                    report = command(*arguments, progress=progress, **options)
+                print_report(report, as_json)
+            except Unavailable as error:
+                if not null_keys:
+                    raise
+                notes = [str(error)] if as_json else []
+                print_report(outcome(str(error), dict.fromkeys(null_keys), notes), as_json)
+
+        return run_and_print
+
+    return decorate
+
+
+def outcome(sentence: str, data: dict[str, Any], notes: Sequence[str] = ()) -> Report[None]:
+    """Make the report of a command that has no picture or table, such as one that wrote a file."""
+    return Report(None, sentence, {}, notes, data=lambda: data, full_table=no_table)
+
+
+def no_table() -> Table:
+    return Table([], [])
 
 
 @contextmanager
-def saying_what_is_unavailable(as_json: bool, *keys: str) -> Iterator[None]:
-    """Print what a server cannot give as a sentence, or as JSON with null under `keys`."""
+def bad_input_gives_2() -> Iterator[None]:
+    """Exit with status 2 on bad input, where status 1 means a finding, so that CI can tell."""
     try:
         yield
-    except Unavailable as error:
-        if as_json:
-            note(str(error))
-            print_json({**dict.fromkeys(keys), "notes": [str(error)]})
-        else:
-            click.echo(str(error))
-
-
-def input_paths(text: str | None, files: Sequence[str]) -> Sequence[str]:
-    """List the files to read: none if TEXT is given, and standard input if nothing is."""
-    if text is not None and files:
-        raise click.UsageError("Give TEXT or --file, not both.")
-    if text is None and not files and sys.stdin.isatty():
-        raise click.UsageError("Give TEXT, --file, or text on standard input.")
-    return files or (["-"] if text is None else [])
+    except BrokenPipeError:
+        raise
+    except (TokenglassError, OSError) as error:
+        raise click.UsageError(str(error)) from error
 
 
 def note(message: str) -> None:
