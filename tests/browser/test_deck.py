@@ -105,7 +105,11 @@ def test_the_command_makes_powerpoint_that_libreoffice_renders(cli, tmp_path):
     (tmp_path / "talk.md").write_text(TALK, "utf-8")
     done = cli("deck", tmp_path / "talk.md", "--out", tmp_path / "talk.pptx", "--json")
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == {"file": str(tmp_path / "talk.pptx"), "slides": 4}
+    assert json.loads(done.stdout) == {
+        "file": str(tmp_path / "talk.pptx"),
+        "slides": 4,
+        "notes": [],
+    }
     first, second, _, question = slides = list(pptx.Presentation(tmp_path / "talk.pptx").slides)
     assert first.shapes.title.text == TITLE
     assert first.notes_slide.notes_text_frame.text == "Ask first."

@@ -186,7 +186,9 @@ def test_a_sentencepiece_model_is_uploaded(regular):
 def test_the_command_reports_its_folder_and_passes_on_the_licences(site):
     files = read_folder(site.folder)
     del files["tokenglass-site.json"]
-    assert site.printed == {"folder": str(site.folder), "bytes": sum(map(len, files.values()))}
+    assert site.printed["folder"] == str(site.folder)
+    assert site.printed["bytes"] == sum(map(len, files.values()))
+    assert any("state no licence" in note for note in site.printed["notes"])
     licences = files["licences.txt"].decode()
     for name in (
         "Pyodide",
