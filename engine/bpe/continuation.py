@@ -117,6 +117,7 @@ def with_new_tokens(spec: Spec, tokens: list[NewToken]) -> Spec:
 
 
 def check_has_room(name: str, size: int) -> None:
+    """Refuse a tokeniser with more tokens than there are characters to write them as."""
     if size > MOST_OLD_TOKENS:
         raise TokenglassError(f"{name} has over {MOST_OLD_TOKENS:,} tokens, too many to extend.")
 

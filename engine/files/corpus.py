@@ -79,10 +79,12 @@ def stream_documents(
 
 
 def read_documents(name: str, data: bytes) -> list[str]:
-    """Read a text file as one document, and a table as one for each row's "text"."""
+    """Read a text file or a PDF as one document, and a table as one for each row's "text"."""
     source = Source(name, data)
     if is_table(source):
         return list(_rows(source, ignore_progress, _text_of))
+    if format_of(source):
+        return [read_document(source).text]
     with source.open_text() as stream:
         text = stream.read()
     return [text] if text else []

@@ -104,6 +104,7 @@ def is_zip(name: str) -> bool:
 
 
 def zipped_files(source: Source, progress: Progress = ignore_progress) -> Iterator[FolderFile]:
+    """Read each file of a zip file, within its source's bounds, or say why it is skipped."""
     zip_format = Format("a zip file", partial(_files_in_zip, source.encoding))
     go_through, _ = parts_of(source, zip_format, progress)
     return (FolderFile(*fields) for fields in go_through(progress))

@@ -18,6 +18,7 @@ _WORDS_IN_A_NAME = 3
 
 
 def filled(cells: Cells) -> int:
+    """Count the cells that hold more than white space."""
     return sum(bool(cell.strip()) for cell in cells)
 
 

@@ -39,7 +39,7 @@ def sheet_rows(
     if sheet is None:
         return
     notes.append(f"sheet {sheet.title!r}" + (f", one of {len(sheets)}" if len(sheets) > 1 else ""))
-    merged, uncalculated = _marked_cells(stream, sheet)
+    merged, uncalculated = _merged_and_uncalculated(stream, sheet)
     covering: dict[int, tuple[int, str]] = {}
     for number, cells in enumerate(_rows(sheet), 1):
         for column in uncalculated.get(number, ()):
@@ -98,7 +98,7 @@ def _shown(value: object) -> str:
     return "" if value is None else str(unescape(str(value)))
 
 
-def _marked_cells(
+def _merged_and_uncalculated(
     stream: IO[bytes], sheet: Any
 ) -> tuple[dict[int, list[tuple[int, int]]], dict[int, list[int]]]:
     """Find, by row, each merged cell's column and last row, and the formulas with no result."""

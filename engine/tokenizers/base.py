@@ -161,6 +161,7 @@ class Tokenizer(ABC):
         return self.join(ids).decode("utf-8", "replace")
 
     def join(self, ids: Iterable[int]) -> bytes:
+        """Give the bytes of these tokens, one after another."""
         return b"".join(map(self.vocabulary.__getitem__, ids))
 
     def label(self, token_id: int) -> str:
@@ -208,6 +209,7 @@ class Tokenizer(ABC):
 
     @cached_property
     def id_of(self) -> dict[bytes, int]:
+        """Map each token's bytes to its id."""
         return {data: token_id for token_id, data in enumerate(self.vocabulary) if data}
 
     @cached_property
@@ -262,6 +264,7 @@ class Tokenizer(ABC):
 
     @property
     def symbol_noun(self) -> str:
+        """Say what pages call the units that BPE starts from."""
         return "byte" if self.byte_level else "symbol"
 
     def merge(self, left: int, right: int) -> Merge | None:

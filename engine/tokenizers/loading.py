@@ -94,6 +94,7 @@ def existing_path(name: str, noun: str, short_names: list[str]) -> Path | None:
 
 
 def every_name() -> list[str]:
+    """List the short names, and those of the models and encodings that tiktoken knows."""
     import tiktoken
 
     known = [*catalogue.IN_THE_MENU, *catalogue.openai_models(), *tiktoken.list_encoding_names()]

@@ -32,7 +32,7 @@ def search(tokenizer: Tokenizer, query: str) -> list[int]:
 
 
 def prefix_of(tokenizer: Tokenizer, token_id: int) -> str:
-    """Give the mark, such as WordPiece's ##, that a token has if it continues a word."""
+    """Give the prefix, such as WordPiece's ##, that a token has if it continues a word."""
     prefix = tokenizer.prefix
     return prefix if prefix and tokenizer.piece(token_id).startswith(prefix) else ""
 

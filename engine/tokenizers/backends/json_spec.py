@@ -51,11 +51,11 @@ def without_tables(library: "tokenizers.Tokenizer") -> Spec:
 
 def sharing_model(library: "tokenizers.Tokenizer") -> "tokenizers.Tokenizer":
     """Copy a tokeniser without its added tokens. The copy shares the model, to save memory."""
-    twin = type(library)(library.model)
+    copy = type(library)(library.model)
     for key in _STAGES:
         if (stage := getattr(library, key)) is not None:
-            setattr(twin, key, stage)
-    return twin
+            setattr(copy, key, stage)
+    return copy
 
 
 def split_pattern(stage: Spec) -> str | None:

@@ -15,7 +15,7 @@ from ..base import Algorithm, Merge, PreToken, Tokenizer
 from ..formats.config import Config
 from ..text.spans import Span, spans_from_bytes
 
-SPACE_MARK = "▁"
+SPACE_SYMBOL = "▁"
 # By the model's `model_type`. The last two, words and characters, are plain look-ups.
 _ALGORITHMS: dict[int, Algorithm] = {1: "Unigram", 2: "BPE", 3: "WordLevel", 4: "WordLevel"}
 
@@ -28,7 +28,7 @@ class SentencePieceTokenizer(Tokenizer):
     """
 
     byte_level = False
-    split_stages = ({"type": "Metaspace", "replacement": SPACE_MARK, "split": True},)
+    split_stages = ({"type": "Metaspace", "replacement": SPACE_SYMBOL, "split": True},)
 
     def __init__(self, name: str, model: bytes, config: Config) -> None:
         from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
@@ -89,7 +89,7 @@ class SentencePieceTokenizer(Tokenizer):
             if place == 0
             or not whole.isdisjoint(ids[place - 1 : place + 1])
             or self.algorithm == "WordLevel"
-            or (piece.startswith(SPACE_MARK) and not pieces[place - 1].endswith(SPACE_MARK))
+            or (piece.startswith(SPACE_SYMBOL) and not pieces[place - 1].endswith(SPACE_SYMBOL))
         ]
         return [
             PreToken(tuple(ids[start:end]), tuple(pieces[start:end]), ids[start] in whole)
@@ -124,7 +124,7 @@ class SentencePieceTokenizer(Tokenizer):
 
     @cached_property
     def vocabulary(self) -> list[bytes]:  # type: ignore[override]
-        vocabulary = [piece.replace(SPACE_MARK, " ").encode() for piece in self._pieces]
+        vocabulary = [piece.replace(SPACE_SYMBOL, " ").encode() for piece in self._pieces]
         for token_id in self._of_type(self._types.BYTE):  # such as <0x0A>
             vocabulary[token_id] = bytes.fromhex(self._pieces[token_id][3:5])
         vocabulary += [b""] * (self.size - self._own_size)
@@ -252,7 +252,7 @@ class _LlamaInTransformers(SentencePieceTokenizer):
         scheme = self._config.prepend_scheme
         for place, (stretch, added_id) in enumerate(super()._stretches(text, special)):
             inserts = scheme == "always" or (scheme == "first" and place == 0)
-            lacks_space = added_id is None and not stretch.startswith((" ", SPACE_MARK))
+            lacks_space = added_id is None and not stretch.startswith((" ", SPACE_SYMBOL))
             yield f" {stretch}" if inserts and lacks_space else stretch, added_id
 
     @cached_property

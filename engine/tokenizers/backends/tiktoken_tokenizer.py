@@ -65,8 +65,8 @@ class TiktokenTokenizer(RankRules):
         ordinary: list[int] = []
         for token_id in self.encode(text, special=special):
             if token_id in self.added_ids:
-                marker = PreToken((token_id,), (self.vocabulary[token_id].decode(),), True)
-                pre_tokens += [*self._group(ordinary), marker]
+                added = PreToken((token_id,), (self.vocabulary[token_id].decode(),), True)
+                pre_tokens += [*self._group(ordinary), added]
                 ordinary = []
             else:
                 ordinary.append(token_id)

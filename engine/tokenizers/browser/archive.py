@@ -28,6 +28,7 @@ def write_archive(tokenizer: Tokenizer, main: str, files: Mapping[str, bytes]) -
 
 
 def open_archive(name: str, file: Path) -> Tokenizer:
+    """Read a tokeniser back from the file that `write_archive` made."""
     with zipfile.ZipFile(file) as archive:
         files = {one: archive.read(one) for one in archive.namelist()}
     about = json.loads(files.pop(_ABOUT))

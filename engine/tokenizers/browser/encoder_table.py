@@ -59,6 +59,7 @@ def why_not_this_spec(spec: Spec) -> str | None:
 
 
 def why_not_these_ranks(pattern: str, added_texts: Iterable[str]) -> str | None:
+    """Say why the browser's encoder cannot run one of tiktoken's encodings, or give None."""
     if not split_patterns.known_form(pattern):
         return _UNKNOWN_SPLIT
     return _why_not_these_added(added_texts)

@@ -33,6 +33,7 @@ class Browser:
     read_table: Callable[[str], str | None]
 
     def table_file(self, name: str, suffix: str = ".json") -> str:
+        """Read one of a tokeniser's files, or say that the site was built without it."""
         content = self.read_table(file_stem(name) + suffix)
         if content is None:
             raise NeedsFullApp(f"The tokeniser {name[:80]!r}")

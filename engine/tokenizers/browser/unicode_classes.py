@@ -36,6 +36,7 @@ def class_in_tokenizers(name: str) -> str:
 
 @cache
 def class_in_tiktoken(name: str) -> str:
+    """Spell a class as `class_in_tokenizers` does, but as tiktoken understands it."""
     import tiktoken
 
     if name == NFC:  # which Python does for it

@@ -208,9 +208,8 @@ def _form_of_arguments(tokenizer: Tokenizer, with_tools: bool) -> str:
     def written(form: str) -> str:
         result = {"role": "tool", "content": "Done", "tool_call_id": _PROBE_ID, "name": "find"}
         turns = [{"role": "user", "content": "Hi"}, _calling(form, _PROBE)]
-        return _probe(tokenizer, with_tools, [*turns, result]) or _probe(
-            tokenizer, with_tools, turns
-        )
+        with_result = _probe(tokenizer, with_tools, [*turns, result])
+        return with_result or _probe(tokenizer, with_tools, turns)
 
     from_object = written("object")
     if _PROBE not in from_object:

@@ -43,6 +43,7 @@ class Message:
 
     @property
     def texts(self) -> list[str]:
+        """List the text of each part, or else the content as one text."""
         return [part["text"] for part in self.parts if "text" in part] or [self.content]
 
     @property
@@ -62,6 +63,7 @@ class Message:
 
 
 def looks_like_turn(value: object) -> bool:
+    """Tell whether a value is one turn of a chat, in any API's shape."""
     fields = as_object(value)
     if "role" in fields:
         return bool({"content", "tool_calls", "parts"} & fields.keys())

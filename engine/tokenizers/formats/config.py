@@ -52,6 +52,7 @@ class Config:
         return "always" if self.settings.get("legacy") else "first"
 
     def token_named(self, key: str) -> str | None:
+        """Give the text of the token that has a role, such as "<s>" for "bos_token"."""
         value = self.settings.get(key)
         return _declared(value, special=True).text if value else None
 
@@ -72,6 +73,7 @@ class Config:
 
 
 def clash_notes(left_out: list[DeclaredToken]) -> list[str]:
+    """Make a note on the declared tokens whose ids do not fit, if there are any."""
     if not left_out:
         return []
     others = f" and {len(left_out) - 1:,} more" if len(left_out) > 1 else ""
@@ -82,6 +84,8 @@ def clash_notes(left_out: list[DeclaredToken]) -> list[str]:
 
 
 def read_config(name: str, files: Mapping[str, bytes]) -> Config:
+    """Gather the settings and the added tokens from the files beside a vocabulary."""
+
     def read(filename: str) -> dict[str, Any]:
         try:
             return dict(json.loads(files.get(filename, b"{}")))

@@ -8,7 +8,7 @@ import tokenizers
 from tokenizers import decoders, models, normalizers
 
 from ...errors import TokenglassError
-from ..backends.sentencepiece_tokenizer import SPACE_MARK, SentencePieceTokenizer
+from ..backends.sentencepiece_tokenizer import SPACE_SYMBOL, SentencePieceTokenizer
 from ..base import Tokenizer
 from ..text.split_patterns import Split, SplitUnknown, check_no_split
 from . import through_tokenizers
@@ -25,6 +25,7 @@ _ROLES = {"bos": "bos", "eos": "eos", "unk": "unknown", "pad": "padding", "sep":
 
 
 def read_gguf(name: str, header: Mapping[str, Any], split: Split | None) -> Tokenizer:
+    """Build a tokeniser from a GGUF file's settings. `split` overrules the one that they name."""
     prefix = "tokenizer.ggml."
     fields = {key.removeprefix(prefix): header[key] for key in header if key.startswith(prefix)}
     if not fields.get("tokens"):
@@ -119,9 +120,9 @@ def _sentencepiece_model(fields: Mapping[str, Any]) -> bytes:
 
 def _character_bpe(ids: dict[str, int], merges: list[tuple[str, str]]) -> tokenizers.Tokenizer:
     library = tokenizers.Tokenizer(models.BPE(ids, merges, byte_fallback=True))
-    library.normalizer = normalizers.Replace(" ", SPACE_MARK)
+    library.normalizer = normalizers.Replace(" ", SPACE_SYMBOL)
     library.decoder = decoders.Sequence(
-        [decoders.Replace(SPACE_MARK, " "), decoders.ByteFallback(), decoders.Fuse()]
+        [decoders.Replace(SPACE_SYMBOL, " "), decoders.ByteFallback(), decoders.Fuse()]
     )
     return library
 
@@ -130,4 +131,4 @@ def _as_in_vocab_txt(piece: str, token_type: int) -> str:
     """Respell a WordPiece token as vocab.txt has it: '▁the' is 'the', and 'ing' is '##ing'."""
     if token_type != _NORMAL or (piece.startswith("[") and piece.endswith("]")):
         return piece
-    return piece[1:] if piece.startswith(SPACE_MARK) else f"##{piece}"
+    return piece[1:] if piece.startswith(SPACE_SYMBOL) else f"##{piece}"

@@ -55,6 +55,7 @@ def candidates(filenames: Iterable[str]) -> list[str]:
 
 
 def only_candidate(name: str, found: list[str]) -> str:
+    """Give the one file that `candidates` found, and refuse none or several."""
     if not found:
         raise TokenglassError(
             f"'{name}' has no {TOKENIZER_JSON}, nor any other tokeniser. Give {FORMATS}."

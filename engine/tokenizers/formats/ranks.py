@@ -26,9 +26,10 @@ def read_ranks(name: str, data: bytes, config: Config, split: Split | None) -> T
     # As its maker wrote it, whatever has since become of the line ends.
     as_written = b"\n".join(map(b" ".join, zip(tokens, numbers, strict=True))) + b"\n"
     known = known_ranks.BY_CHECKSUM.get(hashlib.sha256(as_written).hexdigest())
-    if known is None and split is None:
-        raise SplitUnknown(name)
-    split = split or NAMED_SPLITS[known.split if known else ""]
+    if split is None:
+        if known is None:
+            raise SplitUnknown(name)
+        split = NAMED_SPLITS[known.split]
     special, start_token = (known.special_tokens, known.start_token) if known else ({}, None)
     if any(token.id is not None for token in config.tokens):
         special = {}  # a tuned model gives its own names to the reserved tokens

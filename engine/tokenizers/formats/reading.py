@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from ...errors import NeedsFullApp, TokenglassError
 from ...files.text import decode_file
 from ..backends.library_errors import plain_library_errors
+from ..backends.sentencepiece_tokenizer import SentencePieceTokenizer
 from ..base import Tokenizer
 from ..browser import in_browser
 from ..building import BYTE_LEVEL, tokenizer_from_json
@@ -58,7 +59,6 @@ def read_tokenizer(
 def _read(
     name: str, main: str, files: Mapping[str, bytes], config: Config, split: Split | None
 ) -> Tokenizer:
-    from ..backends.sentencepiece_tokenizer import SentencePieceTokenizer
     from . import gguf, through_tokenizers
 
     data = files[main]

@@ -33,6 +33,7 @@ def rebuilt_by_transformers(
 
 
 def add_bert_stages(library: tokenizers.Tokenizer, config: Config, lower_case: bool) -> None:
+    """Give a tokeniser BERT's normaliser and pre-tokeniser, with the config's settings."""
     library.normalizer = normalizers.BertNormalizer(
         handle_chinese_chars=bool(config.settings.get("tokenize_chinese_chars", True)),
         strip_accents=config.settings.get("strip_accents"),

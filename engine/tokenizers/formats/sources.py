@@ -57,12 +57,13 @@ class HubSource:
 
     @classmethod
     def at(cls, address: hub.Address) -> "HubSource":
+        """Split an address on the Hub into a folder and, if it names one, a vocabulary's file."""
         path = PurePosixPath(address.path)
         if not names.is_file_name(path.name):
             return cls(str(address))
         folder = str(replace(address, path="/".join(path.parts[:-1])))
         # The address of a config file means the tokeniser that it belongs to.
-        is_config = path.name in names.CONFIG_FILES or path.name == "config.json"
+        is_config = path.name in (*names.CONFIG_FILES, names.MODEL_CONFIG)
         return cls(folder, None if is_config else names.vocabulary_of(path.name))
 
     def cached(self) -> Path | None:

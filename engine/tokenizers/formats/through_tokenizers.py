@@ -24,6 +24,7 @@ _RARE_CAPITALS = 0.001
 
 
 def read_tokenizer_json(name: str, content: str, config: Config) -> Tokenizer:
+    """Read a tokenizer.json, and also build what transformers would run in its place."""
     library = tokenizers.Tokenizer.from_str(content)
     tokenizer = finish(name, library, config)
     if rebuilt := rebuilt_by_transformers(library, config):
@@ -34,6 +35,7 @@ def read_tokenizer_json(name: str, content: str, config: Config) -> Tokenizer:
 def read_vocab_and_merges(
     name: str, ids: Mapping[str, int], merges: str, config: Config, split: Split | None
 ) -> Tokenizer:
+    """Make byte-level BPE from the `ids` of a vocab.json and the text of its merges.txt."""
     pairs = read_merge_list(name, merges)
     if any(pair[-1].endswith("</w>") for pair in pairs[:100]) or "Ġ" not in ids:
         raise TokenglassError(

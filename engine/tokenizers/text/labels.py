@@ -1,4 +1,4 @@
-"""How a token's bytes are shown. assets/web/encoder/labels.js is the browser's twin."""
+"""How a token's bytes are shown. assets/web/encoder/labels.js does the same in the browser."""
 
 import regex
 

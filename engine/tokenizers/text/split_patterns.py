@@ -126,6 +126,7 @@ class SplitUnknown(TokenglassError):
 
 
 def check_no_split(name: str, split: Split | None) -> None:
+    """Refuse a split that the user named for a tokeniser whose files give their own."""
     if split:
         raise TokenglassError(f"{name} has its own way of splitting text. Name no split pattern.")
 
