@@ -115,9 +115,10 @@ def _steps(tokenizer: Tokenizer, words: Sequence[TracedWord]) -> Iterator[MergeS
             walls.update(range(len(row), len(row) + len(word.symbols)))
         row += word.symbols
     counts = tokenizer.merge_counts
-    for rule, run in groupby(_merge_in_place(tokenizer, row, walls), key=itemgetter(0)):
+    applied = _merge_in_place(tokenizer, row, walls)
+    for (rank, left, right, merged), run in groupby(applied, key=itemgetter(0)):
         places = tuple(place for _, place, _ in run)
-        yield MergeStep(*rule, counts[rule[0]] if counts else None, places)
+        yield MergeStep(rank, left, right, merged, counts[rank] if counts else None, places)
 
 
 def _merge_in_place(
