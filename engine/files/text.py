@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -112,7 +112,8 @@ def find_encoding(name: str, blocks: Iterator[bytes]) -> Encoding:
     """Ask chardet for a file's encoding, showing it the first blocks that are not plain ASCII."""
     import chardet
 
-    sample = b"".join(islice(filterfalse(_is_plain_ascii, blocks), _SAMPLE_BLOCKS))
+    telling = (block for block in blocks if not _is_plain_ascii(block))
+    sample = b"".join(islice(telling, _SAMPLE_BLOCKS))
     codec = chardet.detect(
         sample,
         # Given the encodings of DOS and old Macs to choose from too, it misreads more short texts.
