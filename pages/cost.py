@@ -107,7 +107,7 @@ with results:
         if key not in passed_over and not with_formats:
             show.picture(key, draw())
     if report.pictures and not measured.reuse:
-        show.content(summary(measured, context, report.result.bill))
+        show.content(summary(measured, context, report.result))
 if "bill" in report.pictures:
     show.picture("bill", report.pictures["bill"]())
 show.notes(report.notes)

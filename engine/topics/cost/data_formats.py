@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from dataclasses import dataclass
 from typing import Any
 
 from ... import limits
@@ -18,14 +17,7 @@ from ...tokenizers.text.clusters import clusters_of
 _DRAWN_CHARACTERS = 400
 
 
-@dataclass(frozen=True)
-class Written:
-    format: str
-    text: str
-    tokens: int
-
-
-def written_each_way(tokenizer: Tokenizer, text: str) -> list[Written]:
+def written_each_way(text: str) -> dict[str, str]:
     """Rewrite JSON as indented and compact JSON, as YAML, and as CSV if it is a table."""
     import yaml
 
@@ -44,44 +36,41 @@ def written_each_way(tokenizer: Tokenizer, text: str) -> list[Written]:
         raise TokenglassError(f"To compare formats, the text must be JSON: {error}.") from error
     if _is_table(data):
         texts["CSV"] = _as_csv(data)
-    return [Written(name, one, tokenizer.count(one)) for name, one in texts.items()]
+    return texts
 
 
-def formats_picture(tokenizer: Tokenizer, ways: list[Written]) -> Picture:
-    cheapest = min(ways, key=lambda way: way.tokens)
-    costliest = max(ways, key=lambda way: way.tokens)
+def formats_picture(tokenizer: Tokenizer, texts: dict[str, str]) -> Picture:
+    """Chart the tokens of each format's text, over the start of that text."""
+    tokens = {name: tokenizer.count(text) for name, text in texts.items()}
+    cheapest, costliest = min(tokens, key=tokens.__getitem__), max(tokens, key=tokens.__getitem__)
     # Three fit side by side.
-    drawn_ways = ways if len(ways) <= 3 else [way for way in ways if way.format != "Compact JSON"]
+    shown = [name for name in texts if name != "Compact JSON" or len(texts) <= 3]
     columns = [
         [
-            parts.heading(f"{way.format}: {counted(way.tokens, 'token')}"),
-            parts.clusters(tokenizer, clusters_of(tokenizer, way.text, up_to=_DRAWN_CHARACTERS)),
+            parts.heading(f"{name}: {counted(tokens[name], 'token')}"),
+            parts.clusters(tokenizer, clusters_of(tokenizer, texts[name], up_to=_DRAWN_CHARACTERS)),
         ]
-        for way in drawn_ways
+        for name in shown
     ]
     legend = []
-    if any(len(way.text) > _DRAWN_CHARACTERS for way in drawn_ways):
+    if any(len(texts[name]) > _DRAWN_CHARACTERS for name in shown):
         legend.append("All the data is counted, but only its start is drawn.")
-    if all(way.format != "CSV" for way in ways):
+    if "CSV" not in texts:
         legend.append("There is no CSV, since this data is not a list of rows with the same keys.")
-    title = (
-        f"The same data is cheapest as {cheapest.format}: {counted(cheapest.tokens, 'token')}, "
-        f"against {costliest.tokens:,} as {costliest.format}"
-    )
-    if cheapest.tokens == costliest.tokens:
-        title = f"This data takes {counted(cheapest.tokens, 'token')} in every format"
-    colours = [plots.GREEN if way is cheapest else plots.BLUE for way in ways]
-    chart = bars.chart([way.format for way in ways], [way.tokens for way in ways], colours)
-    drawn = bars.on_one_scale([chart], title="Tokens", label_title="Format", unit=bars.COUNT)
-    drawn.append(parts.columns(*columns))
+    fewest, most = counted(tokens[cheapest], "token"), tokens[costliest]
+    title = f"The same data is cheapest as {cheapest}: {fewest}, against {most:,} as {costliest}"
+    if tokens[cheapest] == most:
+        title = f"This data takes {fewest} in every format"
+    colours = [plots.GREEN if name == cheapest else plots.BLUE for name in texts]
+    drawn = [bars.counts(list(tokens.items()), "Format", colours), parts.columns(*columns)]
     if legend:
         drawn.append(parts.legend(" ".join(legend)))
     return Picture(
         [title.replace("Indented", "indented").replace("Compact", "compact")],
         drawn,
-        footer(tokenizer=tokenizer.name, prompt=ways[1].text),
+        footer(tokenizer=tokenizer.name, prompt=texts["Compact JSON"]),
         ["format", "tokens", "characters"],
-        [(way.format, way.tokens, len(way.text)) for way in ways],
+        [(name, tokens[name], len(text)) for name, text in texts.items()],
         main=True,
     )
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from os.path import commonprefix
 from typing import Any
 
 from ...pictures import bars, parts, plots
@@ -36,13 +37,8 @@ def folder_shown(costs: FolderCosts, inside: str) -> str:
     """Choose the folder to draw: `inside` if it exists, or the deepest that holds every file."""
     paths = [path for path, tokens in costs.files if tokens]
     within = [path for path in paths if inside.endswith("/") and path.startswith(inside)]
-    folders = {path.rpartition("/")[0] for path in within or paths}
-    shared = []
-    for names in zip(*(folder.split("/") for folder in folders), strict=False):
-        if len(set(names)) > 1:
-            break
-        shared.append(names[0])
-    return "" if "" in folders else "".join(f"{name}/" for name in shared)
+    shared = commonprefix(within or paths)  # noqa: RUF071 (it is cut back to a whole folder)
+    return shared[: shared.rfind("/") + 1]
 
 
 def treemap_picture(costs: FolderCosts, inside: str = "") -> Picture:
@@ -60,13 +56,9 @@ def treemap_picture(costs: FolderCosts, inside: str = "") -> Picture:
             series[key] += [(tile.name, one) for one in inner]
         else:
             series[key].append(("", tile))
-    names = {**{name: name for name in coloured}, "": "the rest" if coloured else "files"}
-    colours = dict(zip(coloured, plots.PALETTE, strict=False)) | {
-        "": plots.GREY if coloured else plots.BLUE
-    }
-    traces = [
-        _trace(names[key], colours[key], series[key], inside, total) for key in names if series[key]
-    ]
+    styles = {name: (name, colour) for name, colour in zip(coloured, plots.PALETTE, strict=False)}
+    styles[""] = ("the rest", plots.GREY) if coloured else ("files", plots.BLUE)
+    traces = [_trace(*styles[key], series[key], inside, total) for key in styles if series[key]]
     hidden = {"visible": False}
     layout = {
         "xaxis": plots.axis("", range=[0, _WIDTH], **hidden),
@@ -97,15 +89,14 @@ def treemap_picture(costs: FolderCosts, inside: str = "") -> Picture:
 def ranking_picture(costs: FolderCosts, inside: str = "") -> Picture:
     files = list(_files_in(costs, inside).items())
     top, total = files[:_RANKED], sum(tokens for _, tokens in files)
-    labels = [
-        path if len(path) <= _PATH_CHARACTERS else f"…{path[1 - _PATH_CHARACTERS :]}"
-        for path, _ in top
+    shortened = [
+        (path if len(path) <= _PATH_CHARACTERS else f"…{path[1 - _PATH_CHARACTERS :]}", tokens)
+        for path, tokens in top
     ]
-    chart = bars.chart(labels, [tokens for _, tokens in top], plots.BLUE)
     share = f", takes {top[0][1]:,} of {counted(total, 'token')}"
     return Picture(
         ["The costliest file, ", parts.quote(inside + top[0][0]), share],
-        bars.on_one_scale([chart], title="Tokens", label_title="File", unit=bars.COUNT),
+        [bars.counts(shortened, "File")],
         _footer(costs, inside),
         ["file", "tokens"],
         [(inside + path, tokens) for path, tokens in files],
@@ -170,10 +161,7 @@ def _trace(
             for folder, tile in tiles
         ],
         "hoverinfo": "text",
-        "marker": {
-            "color": f"#{pale.hex()}",
-            "line": {"color": colour, "width": 1},
-        },
+        "marker": {"color": f"#{pale.hex()}", "line": {"color": colour, "width": 1}},
     }
 
 

@@ -1,18 +1,13 @@
-"""Which files of a folder take the most tokens?"""
+"""Read the files of a folder as rows, and say which were skipped."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 from ...files.folders import BINARY, GUESSED, FolderFile
 from ...pictures.parts import counted
-from ...progress import Progress, ignore_progress
-from ...tokenizers.base import Tokenizer
-from ...tokenizers.transformers_note import transformers_note
-from .rows import Group
-from .spending import Size
+from .columns import Entry
 
-_CHARACTERS_AT_ONCE = 1_000_000
 _NAMED_IN_A_NOTE = 3
 _MOST_NOTES = 6
 
@@ -25,16 +20,29 @@ class FolderCosts:
     files: list[tuple[str, int]]
     # Each path that was not counted, and why.
     skipped: list[tuple[str, str]]
-    # The files whose encoding is a guess.
-    guessed: list[str]
-    # A row for each file. Words are not counted.
-    whole: Group
-    # The note for the first file on which transformers gives other ids.
-    other_ids: str | None = None
 
-    @property
-    def tokens(self) -> int:
-        return self.whole.size.tokens
+
+@dataclass
+class FolderReader:
+    """Reads each text file as a row. Afterwards, `notes` says what was unusual."""
+
+    name: str
+    files: Iterable[FolderFile]
+    # The path of each row.
+    paths: list[str] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    # The files whose encoding is a guess.
+    guessed: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Entry]:
+        for path, text, remark in self.files:
+            if text is None:
+                self.skipped.append((path, remark))
+                continue
+            if remark == GUESSED:
+                self.guessed.append(path)
+            self.paths.append(path)
+            yield self.name, text
 
     @property
     def notes(self) -> list[str]:
@@ -51,50 +59,6 @@ class FolderCosts:
         if self.guessed:
             notes.append(f"Not UTF-8, so the encoding is a guess: {_some_of(self.guessed)}.")
         return notes
-
-
-def measure_folder(
-    tokenizer: Tokenizer,
-    name: str,
-    files: Iterable[FolderFile],
-    *,
-    special: bool = False,
-    progress: Progress = ignore_progress,
-) -> FolderCosts:
-    """Count each file's tokens, and rank the files by them."""
-    costs = FolderCosts(name, tokenizer.name, [], [], [], Group(name))
-    for batch in texts_in_batches(files, costs):
-        counts = [0] * len(batch)
-        texts = [text for _, text in batch]
-        for index, ids in tokenizer.encode_many(texts, special=special, progress=progress):
-            counts[index] += len(ids)
-        if not costs.other_ids:
-            note = transformers_note(tokenizer, texts, special=special, progress=progress)
-            costs = replace(costs, other_ids=note)
-        for (path, text), count in zip(batch, counts, strict=True):
-            costs.files.append((path, count))
-            costs.whole.add(Size(count, len(text), 0))
-    costs.files.sort(key=lambda file: -file[1])
-    return costs
-
-
-def texts_in_batches(
-    files: Iterable[FolderFile], costs: FolderCosts
-) -> Iterator[list[tuple[str, str]]]:
-    """Give the files' paths and texts. What is skipped or guessed goes into `costs`."""
-    batch, characters = [], 0
-    for path, text, remark in files:
-        if text is None:
-            costs.skipped.append((path, remark))
-            continue
-        if remark == GUESSED:
-            costs.guessed.append(path)
-        batch.append((path, text))
-        characters += len(text)
-        if characters >= _CHARACTERS_AT_ONCE:
-            yield batch
-            batch, characters = [], 0
-    yield batch
 
 
 def _some_of(paths: list[str]) -> str:

@@ -21,7 +21,7 @@ from ...tokenizers.transformers_note import transformers_note
 from .billing import Request
 from .chats import ChatTotals
 from .columns import Entry, open_columns
-from .folders import FolderCosts, measure_folder, texts_in_batches
+from .folders import FolderCosts, FolderReader
 from .reuse import Reuse
 from .rows import Group, RowCosts, measure_rows, request_of
 from .spending import Size, measure
@@ -58,7 +58,7 @@ class Measured:
 
     @property
     def requests(self) -> Counter[Request]:
-        """What would be billed: each row as a request, or a text, a chat or a folder as one."""
+        """List what would be billed. Each row is a request, as is a text, a chat or a folder."""
         if self.rows:
             return self.rows.requests
         return Counter([request_of(replace(self.whole.size, reply=self.reply))])
@@ -90,9 +90,8 @@ def measure_list(
     tokenizer: Tokenizer, entries: Sequence[Entry], *, prefixes: bool = False
 ) -> Measured:
     """Count texts or chats that are already in memory, as if they were the rows of a table."""
-    return _of_rows(
-        tokenizer, measure_rows(tokenizer, entries, len(entries), prefixes=prefixes), []
-    )
+    costs = measure_rows(tokenizer, entries, len(entries), prefixes=prefixes)
+    return _of_rows(tokenizer, costs, [])
 
 
 def measure_files(
@@ -171,11 +170,14 @@ def measure_folders(
             yield from (file._replace(path=prefix + file.path) for file in found)
 
     name = _listed([place.name or str(place) for _, place in places])
-    costs = measure_folder(
-        tokenizer, name, files(), special=special, progress=lambda *_: progress(*reached)
+    reader = FolderReader(name, files())
+    costs = measure_rows(
+        tokenizer, reader, 1, special=special, each_row=True, progress=lambda *_: progress(*reached)
     )
-    notes = _notes(tokenizer, *costs.notes, costs.other_ids)
-    return Measured(tokenizer.name, costs.whole, notes, folder=costs)
+    ranked = sorted(zip(reader.paths, costs.tokens, strict=True), key=lambda file: -file[1])
+    folder = FolderCosts(name, tokenizer.name, ranked, reader.skipped)
+    notes = _notes(tokenizer, *reader.notes, costs.other_ids)
+    return Measured(tokenizer.name, costs.whole, notes, folder=folder)
 
 
 class _Documents:
@@ -191,7 +193,9 @@ class _Documents:
         for done, source in enumerate(self._sources):
             step = one_step(self._progress, "Reading files", done, len(self._sources))
             if folders.is_zip(source.name):
-                yield from self._zipped(source, step)
+                zipped = FolderReader(source.name, folders.zipped_files(source, step))
+                yield from zipped
+                self.notes += [f"{source.name}: each file in it is one row.", *zipped.notes]
                 continue
             text = open_text(source, progress=step)
             self.notes += text.notes
@@ -199,12 +203,6 @@ class _Documents:
                 start = text.content[: limits.ITEMISED_CHARACTERS + 1]
                 self.longest = source.name, start, len(text.content)
             yield source.name, text.content
-
-    def _zipped(self, source: Source, progress: Progress) -> Iterator[Entry]:
-        skipped = FolderCosts(source.name, "", [], [], [], Group(source.name))
-        for batch in texts_in_batches(folders.zipped_files(source, progress), skipped):
-            yield from ((source.name, text) for _, text in batch)
-        self.notes += [f"{source.name}: each file in it is one row.", *skipped.notes]
 
 
 def _of_rows(

@@ -1,31 +1,22 @@
 """The questions of the Cost page."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from ...pictures.parts import counted, plain
 from ...pictures.picture import Picture
-from ...questions.report import Report, Table
+from ...questions.report import Report, Table, picture_report
 from ...questions.texts import Text, tokenizer_notes
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.transformers_note import transformers_note
-from . import row_pictures
 from .billing import Bill, Pricing, bill_for, bill_picture, billing_notes
-from .data_formats import Written, formats_picture, written_each_way
+from .data_formats import formats_picture, written_each_way
 from .folder_pictures import folder_shown, ranking_picture, treemap_picture
 from .measuring import Measured
-from .reuse import Reuse
-from .reuse_pictures import REUSE_COLUMNS, reuse_picture, reuse_rows
+from .reuse_pictures import reuse_picture, reuse_table
+from .row_pictures import chat_rows, chats_picture, distribution_picture, groups_picture
 from .summary import headline
-
-
-@dataclass(frozen=True)
-class Cost:
-    measured: Measured
-    # None until there are prices.
-    bill: Bill | None
 
 
 def cost(
@@ -36,12 +27,13 @@ def cost(
     inside: str = "",
     request: int = 0,
     first: str = "",
-) -> Report[Cost]:
+) -> Report[Bill | None]:
     """Say how many tokens the input takes, where they go, and what they cost.
 
     Rows longer than the `context` window are set apart. `inside` is the part of a folder to draw,
     and `request` the one whose departure from the others is drawn. `first` is the key of a picture
     to lead with, such as "groups", "chats" or "bill". With no tokens there is no picture.
+    The result is the bill, if there are prices.
     """
     bill, model = None, pricing.model
     if pricing.is_priced:
@@ -58,9 +50,9 @@ def cost(
     if pictures and (reuse := measured.reuse):
         departure = partial(reuse_picture, reuse, measured.credit, request)
         pictures = {"prefixes": departure, **pictures}
-        table = partial(_reuse_table, reuse)
+        table = partial(reuse_table, reuse)
         details.append(f"{plain(departure().title)}.")
-    if spent := row_pictures.chat_rows(measured.chats):
+    if spent := chat_rows(measured.chats):
         details.append(f"Spent on: {', '.join(f'{name} {tokens:,}' for name, tokens in spent)}.")
     if context:
         too_long, rows = measured.whole.longer_than(context), counted(measured.whole.rows, "row")
@@ -70,7 +62,7 @@ def cost(
     if model:
         details.append(f"The prices of {model.name} are those of {model.source}.")
     return Report(
-        Cost(measured, bill),
+        bill,
         headline(measured, bill),
         pictures,
         [*measured.notes, *billing_notes(measured.tokenizer, pricing, bill)],
@@ -80,13 +72,12 @@ def cost(
     )
 
 
-def data_formats(tokenizer: Tokenizer, text: Text) -> Report[list[Written]]:
+def data_formats(tokenizer: Tokenizer, text: Text) -> Report[None]:
     """Compare the tokens of the same data as JSON, YAML and CSV. The text is JSON."""
-    ways = written_each_way(tokenizer, text.content)
-    picture = formats_picture(tokenizer, ways)
-    other_ids = transformers_note(tokenizer, [way.text for way in ways])
+    texts = written_each_way(text.content)
+    other_ids = transformers_note(tokenizer, list(texts.values()))
     notes = [*text.notes, *tokenizer_notes(tokenizer), *filter(None, [other_ids])]
-    return Report(ways, picture.title, {"formats": lambda: picture}, notes)
+    return picture_report(None, "formats", formats_picture(tokenizer, texts), notes)
 
 
 def _pictures(
@@ -103,20 +94,13 @@ def _pictures(
     if spending:
         pictures["spending"] = lambda: spending
     elif rows:
-        lengths = partial(row_pictures.distribution_picture, measured.whole, credit, context)
-        pictures["distribution"] = lengths
+        pictures["distribution"] = partial(distribution_picture, measured.whole, credit, context)
     if measured.chats.count:
-        pictures["chats"] = partial(
-            row_pictures.chats_picture, measured.chats, credit, main=not rows
-        )
+        pictures["chats"] = partial(chats_picture, measured.chats, credit, main=not rows)
     if rows and (measured.is_grouped or len(rows.groups) > 1 or first == "groups"):
-        groups = {"groups": partial(row_pictures.groups_picture, rows.groups, credit)}
+        groups = {"groups": partial(groups_picture, rows.groups, credit)}
         return {**groups, **pictures} if measured.is_grouped else {**pictures, **groups}
     return pictures
-
-
-def _reuse_table(reuse: Reuse) -> Table:
-    return Table(REUSE_COLUMNS, reuse_rows(reuse))
 
 
 def _data(measured: Measured, context: float | None, bill: Bill | None) -> dict[str, Any]:

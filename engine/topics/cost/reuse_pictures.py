@@ -1,14 +1,14 @@
 """What a prompt cache could reuse of each request, and the token at which one leaves the rest."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ...pictures import parts, plots
 from ...pictures.parts import Chip, Inline, Part, counted, percent
 from ...pictures.picture import Picture
+from ...questions.report import Table
 from .reuse import DRAWN_REQUESTS, Departure, Reuse
 
-REUSE_COLUMNS = ["request", "tokens", "shared_prefix", "read_afresh"]
+_COLUMNS = ["request", "tokens", "shared_prefix", "read_afresh"]
 
 _EXPORTED = 10_000
 # Fewer repeated tokens than this may be only the template's, or a common phrase.
@@ -28,7 +28,11 @@ def reuse_answer(reuse: Reuse) -> list[Inline]:
     ]
 
 
-def reuse_rows(reuse: Reuse, most: int | None = None) -> list[tuple[int, int, int, int]]:
+def reuse_table(reuse: Reuse) -> Table:
+    return Table(_COLUMNS, _rows(reuse))
+
+
+def _rows(reuse: Reuse, most: int | None = None) -> list[tuple[int, int, int, int]]:
     pairs = zip(reuse.tokens[:most], reuse.shared, strict=False)
     return [(number, size, shared, size - shared) for number, (size, shared) in enumerate(pairs, 1)]
 
@@ -49,12 +53,12 @@ def reuse_picture(reuse: Reuse, credit: str, request: int = 0) -> Picture:
         return reuse_picture(reuse, credit)
     else:
         title = ["All of each request after the first could be reused"]
-    rows = reuse_rows(reuse, _EXPORTED)
+    rows = _rows(reuse, _EXPORTED)
     drawn.append(_chart(rows[:DRAWN_REQUESTS], parts.plain(title)))
     if len(rows) > DRAWN_REQUESTS:
         cut = f"The first {DRAWN_REQUESTS} of {len(reuse.tokens):,} requests are drawn"
         drawn.append(parts.legend(f"{cut}, and the CSV has {len(rows):,}."))
-    return Picture(title, drawn, credit, REUSE_COLUMNS, rows, main=True)
+    return Picture(title, drawn, credit, _COLUMNS, rows, main=True)
 
 
 def _title(departure: Departure, shared: int) -> list[Inline]:
@@ -77,28 +81,13 @@ def _tokens(departure: Departure, request: int, following: Sequence[Chip]) -> li
 
 
 def _chart(rows: Sequence[tuple[int, int, int, int]], description: str) -> Part:
-    numbers = [number for number, *_ in rows]
-
-    def bars(name: str, heights: list[int], **marker: Any) -> dict[str, Any]:
-        return {
-            "type": "bar",
-            "name": name,
-            "x": numbers,
-            "y": heights,
-            "customdata": numbers,
-            "hovertext": [f"{shared:,} of {tokens:,} reused" for _, tokens, shared, _ in rows],
-            "hoverinfo": "text",
-            "marker": marker,
-        }
-
+    numbers, _, shared, afresh = zip(*rows, strict=True)
+    hover = [f"{reused:,} of {tokens:,} reused" for _, tokens, reused, _ in rows]
+    picking = {"customdata": numbers, "hovertext": hover, "hoverinfo": "text"}
+    hatched = {"color": plots.ORANGE, "pattern": {"shape": "/"}}
     traces = [
-        bars("Could be reused", [shared for *_, shared, _ in rows], color=plots.BLUE),
-        bars(
-            "Read afresh",
-            [afresh for *_, afresh in rows],
-            color=plots.ORANGE,
-            pattern={"shape": "/"},
-        ),
+        plots.bar("Could be reused", numbers, shared, {"color": plots.BLUE}) | picking,
+        plots.bar("Read afresh", numbers, afresh, hatched) | picking,
     ]
     layout = {
         "xaxis": plots.axis("Request", dtick=1 if len(rows) <= 12 else 5),

@@ -10,7 +10,7 @@ from ...pictures.picture import Picture
 from .chats import ChatTotals
 from .rows import Group
 
-GROUP_COLUMNS = [
+_GROUP_COLUMNS = [
     "Group",
     "Rows",
     "Tokens",
@@ -40,9 +40,8 @@ def distribution_picture(whole: Group, credit: str, context: float | None = None
         for start in range(min(bins), max(bins) + 1, width)
     ]
     past = [row for row in table if too_long and row[0] >= origin]
-    traces = [
-        _bars("Rows that fit" if past else "Rows", table[: len(table) - len(past)], plots.BLUE)
-    ]
+    fitting = table[: len(table) - len(past)]
+    traces = [_bars("Rows that fit" if past else "Rows", fitting, color=plots.BLUE)]
     layout: dict[str, Any] = {
         "xaxis": plots.axis("Tokens in a row"),
         "yaxis": plots.axis("Rows"),
@@ -56,7 +55,7 @@ def distribution_picture(whole: Group, credit: str, context: float | None = None
         f"{whole.longest:,}"
     )
     if past:
-        traces.append(_bars("Rows past the window", past, plots.RED, pattern={"shape": "/"}))
+        traces.append(_bars("Rows past the window", past, color=plots.RED, pattern={"shape": "/"}))
         title = (
             f"{too_long:,} of {counted(whole.rows, 'row')} will not fit a window of "
             f"{context:,.0f} tokens; the longest takes {whole.longest:,}"
@@ -68,22 +67,8 @@ def distribution_picture(whole: Group, credit: str, context: float | None = None
 
 
 def groups_picture(groups: Sequence[Group], credit: str) -> Picture:
-    rows = group_rows(groups)
-    drawn = [parts.table(GROUP_COLUMNS, rows[:_GROUPS_SHOWN])]
-    if len(rows) > _GROUPS_SHOWN:
-        more = f"The first {_GROUPS_SHOWN} of {len(rows):,} groups. The CSV has them all."
-        drawn.append(parts.legend(more))
-    name, mean = parts.quote(rows[0][0][:40]), f"{rows[0][3]:,.10g} tokens on average"
-    title: list[Inline] = ["Rows of ", name, f" are the longest, at {mean}"]
-    if rows[0][3] == rows[-1][3]:
-        title = [f"In every group, a row takes {mean}"]
-    return Picture(title, drawn, credit, GROUP_COLUMNS, rows)
-
-
-def group_rows(
-    groups: Sequence[Group],
-) -> list[tuple[str, int, int, float, float, float, int, float]]:
-    return [
+    """Tabulate each group's lengths. The first group must be that of the longest rows."""
+    rows = [
         (
             group.name or "(blank)",
             group.rows,
@@ -96,6 +81,15 @@ def group_rows(
         )
         for group in groups
     ]
+    drawn = [parts.table(_GROUP_COLUMNS, rows[:_GROUPS_SHOWN])]
+    if len(rows) > _GROUPS_SHOWN:
+        more = f"The first {_GROUPS_SHOWN} of {len(rows):,} groups. The CSV has them all."
+        drawn.append(parts.legend(more))
+    name, mean = parts.quote(rows[0][0][:40]), f"{rows[0][3]:,.10g} tokens on average"
+    title: list[Inline] = ["Rows of ", name, f" are the longest, at {mean}"]
+    if rows[0][3] == rows[-1][3]:
+        title = [f"In every group, a row takes {mean}"]
+    return Picture(title, drawn, credit, _GROUP_COLUMNS, rows)
 
 
 def chat_rows(chats: ChatTotals) -> list[tuple[str, int]]:
@@ -108,7 +102,6 @@ def chats_picture(chats: ChatTotals, credit: str, *, main: bool) -> Picture:
     """Draw what the tokens of chats go on. They must hold at least one token."""
     rows = chat_rows(chats)
     colours = [plots.BLUE] * len(chats.by_role) + [plots.ORANGE] * (len(rows) - len(chats.by_role))
-    chart = bars.chart([name for name, _ in rows], [tokens for _, tokens in rows], colours)
     tokens = ("about " if chats.estimated else "") + counted(chats.count, "token")
     added = chats.template + chats.tools
     if added:
@@ -116,20 +109,17 @@ def chats_picture(chats: ChatTotals, credit: str, *, main: bool) -> Picture:
         title = f"{what} {percent(added / chats.count)} of {tokens}; the messages take the rest"
     else:
         title = f"The messages alone take {counted(chats.count, 'token')}"
-    drawn = bars.on_one_scale([chart], title="Tokens", label_title="Spent on", unit=bars.COUNT)
+    drawn = [bars.counts(rows, "Spent on", colours)]
     return Picture([title], drawn, credit, ["spent on", "tokens"], rows, main=main)
 
 
-def _bars(
-    name: str, bins: Sequence[tuple[int, int, int]], colour: str, **marker: Any
-) -> dict[str, Any]:
-    return {
-        "type": "bar",
-        "name": name,
-        "x": [(first + last) / 2 for first, last, _ in bins],
-        "y": [rows for *_, rows in bins],
-        "width": [(last - first + 1) * 0.92 for first, last, _ in bins],
-        "customdata": [(first, last) for first, last, _ in bins],
-        "hovertemplate": "%{y:,} rows of %{customdata[0]:,} to %{customdata[1]:,}<extra></extra>",
-        "marker": {"color": colour, **marker},
-    }
+def _bars(name: str, bins: Sequence[tuple[int, int, int]], **marker: Any) -> plots.Trace:
+    return plots.bar(
+        name,
+        [(first + last) / 2 for first, last, _ in bins],
+        [rows for *_, rows in bins],
+        marker,
+        "%{y:,} rows of %{customdata[0]:,} to %{customdata[1]:,}<extra></extra>",
+        width=[(last - first + 1) * 0.92 for first, last, _ in bins],
+        customdata=[(first, last) for first, last, _ in bins],
+    )

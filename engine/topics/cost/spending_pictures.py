@@ -34,15 +34,7 @@ def spending_picture(
         for word, times, count in spent.words[:_SHOWN]
     ]
     columns = [
-        [
-            parts.heading(f"The costliest {noun.lower()}s"),
-            *bars.on_one_scale(
-                [bars.chart([label for label, _ in rows], [count for _, count in rows], colour)],
-                title="Tokens",
-                label_title=noun,
-                unit=bars.COUNT,
-            ),
-        ]
+        [parts.heading(f"The costliest {noun.lower()}s"), bars.counts(rows, noun, colour)]
         for noun, rows, colour in (("Line", lines, plots.BLUE), ("Word", words, plots.ORANGE))
         if rows
     ]
