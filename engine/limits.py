@@ -90,6 +90,7 @@ ANIMATED_CHARACTERS = 600
 COMPARED_CHARACTERS = 2_000
 ITEMISED_CHARACTERS = 200_000
 NOTEBOOK_CHARACTERS = 10_000
+DRAWN_SURPRISALS = 300
 # The `tokens` command looks this far for text that a tokeniser changed.
 EXPLAINED_CHARACTERS = 10_000
 
@@ -108,6 +109,7 @@ TRAPS_OF_A_KIND = 8
 SUSPECTS_IN_A_PROMPT = 24
 # The repeat test asks for a string of at most this many tokens.
 REPEATED_TOKENS = 12
+HIGHEST_TEMPERATURE = 3
 
 # A longer link may be refused by a proxy, so its text stays in the browser's tab.
 LINK_CHARACTERS = 8_000

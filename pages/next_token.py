@@ -8,12 +8,7 @@ from engine.pictures.ranges import between
 from engine.questions.defaults import TEMPERATURE
 from engine.tokenizers.text.labels import is_whole_text
 from engine.topics.next_token import reports
-from engine.topics.next_token.prediction import (
-    HIGHEST_TEMPERATURE,
-    NextToken,
-    finish_character,
-    sample,
-)
+from engine.topics.next_token.prediction import NextToken, finish_character, sample
 from pages.ui import layout, recorded_views, show
 from pages.ui.controls import Changes, more_options
 from pages.ui.drawing import Container
@@ -112,7 +107,13 @@ with more_options("view") as row:
     if view == "next":
         hint = "A low one favours the likeliest token."
         temperature = row.slider(
-            "temperature", "Temperature", TEMPERATURE, 0, HIGHEST_TEMPERATURE, step=0.1, hint=hint
+            "temperature",
+            "Temperature",
+            TEMPERATURE,
+            0,
+            limits.HIGHEST_TEMPERATURE,
+            step=0.1,
+            hint=hint,
         )
 
 

@@ -12,12 +12,11 @@ from ..errors import TokenglassError
 from ..progress import Progress, ignore_progress
 from .base import EmbeddingTable, Floats
 
-Members = Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
-
 RARE_BELOW = 10
 FREQUENT_FROM = 1000
 # Small enough to stay in the processor's cache between reading it and using it.
 _NUMBERS_A_BLOCK = 2**17
+_SAMPLED_ROWS = 1024
 _TINY = 1e-12
 
 
@@ -35,6 +34,11 @@ def blocks(
         progress("Reading embeddings", first, stop)
         ids = slice(first, min(first + rows_at_once, stop))
         yield ids, table[ids]
+
+
+def sample_of(size: int) -> NDArray[np.intp]:
+    """Choose evenly spaced ids, enough to estimate what a typical row is like."""
+    return np.linspace(0, size - 1, min(size, _SAMPLED_ROWS)).astype(np.intp)
 
 
 def check_finite(model_name: str, values: NDArray[np.floating]) -> None:
@@ -56,13 +60,10 @@ def unit(rows: Floats) -> Floats:
     return scaled
 
 
-def row_lengths(table: EmbeddingTable, progress: Progress = ignore_progress) -> Floats:
-    return np.concatenate([lengths(rows) for _, rows in blocks(table, progress)])
-
-
 def cosine_to(
     table: EmbeddingTable, direction: Floats, progress: Progress = ignore_progress
 ) -> Floats:
+    """Measure each row's cosine similarity to one direction."""
     direction = unit(direction)
     cosines = [
         rows @ direction / np.maximum(lengths(rows), _TINY) for _, rows in blocks(table, progress)
@@ -71,30 +72,25 @@ def cosine_to(
 
 
 def cosine_to_mean_of(
-    table: EmbeddingTable, reference: Members, progress: Progress = ignore_progress
+    table: EmbeddingTable, reference: Sequence[int], progress: Progress = ignore_progress
 ) -> Floats:
     """Measure each row's cosine similarity to the mean of the reference rows."""
-    return cosine_to(table, _sum_of(table, reference), progress)
+    return cosine_to(table, _sum_of(table, np.array(reference)), progress)
 
 
-def group_similarity(table: EmbeddingTable, group: Members) -> float | None:
+def group_similarity(table: EmbeddingTable, group: NDArray[np.bool_]) -> float | None:
     """Measure the mean similarity of a group's rows to their own mean. An empty one gives None."""
-    if not len(ids := _ids(group)):
+    if not len(ids := np.flatnonzero(group)):
         return None
     direction = unit(_sum_of(table, ids))
     return sum(float((unit(rows) @ direction).sum()) for rows in _some(table, ids)) / len(ids)
 
 
-def _sum_of(table: EmbeddingTable, group: Members) -> Floats:
-    total: Floats = np.sum([rows.sum(0) for rows in _some(table, _ids(group))], axis=0)
+def _sum_of(table: EmbeddingTable, ids: NDArray[np.intp]) -> Floats:
+    total: Floats = np.sum([rows.sum(0) for rows in _some(table, ids)], axis=0)
     return total
 
 
 def _some(table: EmbeddingTable, ids: NDArray[np.intp]) -> Iterator[Floats]:
     rows_at_once = max(_NUMBERS_A_BLOCK // table.shape[1], 1)
     return (table[ids[first : first + rows_at_once]] for first in range(0, len(ids), rows_at_once))
-
-
-def _ids(group: Members) -> NDArray[np.intp]:
-    members = np.asarray(group)
-    return np.flatnonzero(members) if members.dtype == bool else members.astype(np.intp)

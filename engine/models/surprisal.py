@@ -25,7 +25,7 @@ class TokenSurprisal:
 
     @property
     def is_bounded(self) -> bool:
-        """Whether it was predicted, but a server gave only a limit on its probability."""
+        """Tell whether it was predicted, but a server gave only a limit on its probability."""
         return self.bits is None and self.least_bits is not None
 
 
@@ -45,7 +45,7 @@ class TextSurprisal:
 
     @property
     def total_bits(self) -> float | None:
-        """The sum of the surprisals, or None if any is not known exactly."""
+        """Add up the surprisals, or give None if any is not known exactly."""
         return None if any(token.is_bounded for token in self.tokens) else self.least_bits
 
 

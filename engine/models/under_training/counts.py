@@ -19,14 +19,16 @@ from ...tokenizers.base import Tokenizer
 from ...tokenizers.chats import templates
 from ...tokenizers.chats.messages import left_out_note, read_conversation
 from ...tokenizers.extension import continued_ids
+from ...tokenizers.text.long_text import batches
 from ..base import Embeddings
 from .longer_words import WORD, LongerWord, can_cut_words, longer_among
 
+_TEXTS_AT_ONCE = 2**16
 _CHARACTERS_AT_ONCE = 2**20
 _SAMPLED_TEXTS = 16
 _SAMPLED_TOKENS = 1024
 _OPENING_TOKENS = 2**22
-_PLACES_KEPT = 8
+_PLACES_OF_A_TOKEN = 8
 _TEXT_BOUNDARY = -1
 
 
@@ -51,7 +53,7 @@ class CorpusCounts:
         """Give up to `length` ids that lead up to the token, for a few places where it comes up."""
         places = np.flatnonzero(self.excerpts == token)
         places = places[self.excerpts[places - 1] != _TEXT_BOUNDARY]
-        spaced = places[:: max(len(places) // _PLACES_KEPT, 1)][:_PLACES_KEPT]
+        spaced = places[:: max(len(places) // _PLACES_OF_A_TOKEN, 1)][:_PLACES_OF_A_TOKEN]
         windows = (self.excerpts[max(place - length, 0) : place] for place in spaced)
         return [
             ids[np.flatnonzero(ids == _TEXT_BOUNDARY).max(initial=-1) + 1 :].tolist()
@@ -111,9 +113,9 @@ def count_corpus(
     samples: dict[tuple[int, int], list[int]] = {}
     longer: Counter[LongerWord] = Counter()
     excerpts = array("i", [_TEXT_BOUNDARY])
-    wanted = dict.fromkeys({*tokenizer.added_ids, *continued_ids(tokenizer)}, _PLACES_KEPT)
+    wanted = dict.fromkeys({*tokenizer.added_ids, *continued_ids(tokenizer)}, _PLACES_OF_A_TOKEN)
     cuts_words = can_cut_words(tokenizer)
-    for number, batch in enumerate(_batches(texts())):
+    for number, batch in enumerate(batches(texts(), _TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE)):
         if cuts_words:
             words = Counter(word for text in batch for word in WORD.findall(text))
             longer.update({word: words[word.text] for word in longer_among(tokenizer, words)})
@@ -138,8 +140,8 @@ def count_corpus(
         notes.append(
             f"{tokenizer.name} has no chat template, so each chat is counted as a plain transcript."
         )
-    kept = tuple(samples.values()), np.array(excerpts, np.int32)
-    return CorpusCounts(name, values, total, chats, tuple(notes), *kept, longer)
+    excerpted = tuple(samples.values()), np.array(excerpts, np.int32)
+    return CorpusCounts(name, values, total, chats, tuple(notes), *excerpted, longer)
 
 
 def counts_of(model: Embeddings, corpus: CorpusCounts | None = None) -> NDArray[np.int64]:
@@ -149,14 +151,3 @@ def counts_of(model: Embeddings, corpus: CorpusCounts | None = None) -> NDArray[
     if model.statistics is None:
         raise TokenglassError(f"The training counts of {model.name} are unknown.")
     return model.statistics.counts
-
-
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch, characters = [], 0
-    for text in texts:
-        batch.append(text)
-        characters += len(text)
-        if characters >= _CHARACTERS_AT_ONCE:
-            yield batch
-            batch, characters = [], 0
-    yield batch

@@ -11,9 +11,9 @@ import regex
 
 from ...shared_cache import cached_on_owner
 from ...tokenizers.base import Tokenizer
+from ...tokenizers.text.long_text import batches
 
 WORD = regex.compile(r" ?[\p{L}\p{M}\p{N}]+")
-_WORDS_AT_ONCE = 2_000
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,8 @@ def longer_among(tokenizer: Tokenizer, words: Iterable[str]) -> list[LongerWord]
     """Pick out the words that take more tokens than they would with no added tokens."""
     if (plain := tokenizer.without_added_tokens) is None:
         return []
-    listed, found = list(words), []
-    for start in range(0, len(listed), _WORDS_AT_ONCE):
-        batch = listed[start : start + _WORDS_AT_ONCE]
+    found = []
+    for batch in batches(words):
         for word, after in zip(batch, tokenizer.encode_each(batch, special=True), strict=True):
             if not tokenizer.added_ids.isdisjoint(after):
                 before = plain.encode(word)

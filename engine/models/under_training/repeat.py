@@ -134,14 +134,15 @@ def prompt_ids(model: Model, name: str, ids: Sequence[int]) -> list[int]:
     return prompt[-max(model.context + 1 - len(ids), 1) :]
 
 
-def answers(model: Model, ids: Sequence[int]) -> tuple[tuple[int, ...], ...]:
-    """Give what the model says when asked to repeat the ids, in each of its prompts."""
+def best_answer(model: Model, repeat: Repeat) -> tuple[int, ...]:
+    """Give what the model says in the prompt in which it is likeliest to repeat the string."""
+    return answer(model, prompt_names(model)[repeat.probabilities.index(repeat.best)], repeat.ids)
+
+
+def answer(model: Model, name: str, ids: Sequence[int]) -> tuple[int, ...]:
+    """Give what the model says when the prompt called `name` asks it to repeat the ids."""
     if isinstance(model, Tuned):
-        return (tuple(model.repeat(ids)),)
-    return tuple(_answer(model, name, ids) for name in PROMPTS)
-
-
-def _answer(model: Model, name: str, ids: Sequence[int]) -> tuple[int, ...]:
+        return tuple(model.repeat(ids))
     try:
         return tuple(model.continuation(prompt_ids(model, name, ids), len(ids)))
     except Unavailable:  # as text, the string would be cut in another way in this prompt

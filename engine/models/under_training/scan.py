@@ -21,11 +21,12 @@ from ..base import Embeddings, Floats
 from ..similarity import (
     FREQUENT_FROM,
     RARE_BELOW,
+    blocks,
     check_finite,
     cosine_to,
     cosine_to_mean_of,
     group_similarity,
-    row_lengths,
+    lengths,
 )
 from .counts import CorpusCounts, counts_of
 
@@ -34,7 +35,6 @@ MISSING_BYTE = "Byte that the corpus lacks"
 SWALLOWED = "Swallowed by a longer merge"
 ABSENT = "Absent from the model's text"
 ORDINARY = "Ordinary"
-CAUSES = (ORDINARY, SWALLOWED, MISSING_BYTE, INVALID_BYTE, ABSENT)
 
 KINDS = ("ordinary", "single-byte", "partial-utf8", "unreachable", "special", "padding")
 # The share of the ordinary tokens that the paper goes on to verify.
@@ -116,8 +116,9 @@ def scan(model: Embeddings, *, progress: Progress = ignore_progress) -> Scan:
     indicator = "length of the input embedding"
     if model.tied:
         indicator += " (a weak sign here: the rows are tied, and none is known to be unused)"
-    lengths = row_lengths(model.input_embeddings, progress)[: len(kinds)]
-    return Scan(kinds, _finite(model, lengths), (), indicator)
+    scores = np.concatenate([lengths(rows) for _, rows in blocks(model.input_embeddings, progress)])
+    check_finite(model.name, scores[: len(kinds)])
+    return Scan(kinds, scores[: len(kinds)], (), indicator)
 
 
 @cached_on_owner()
@@ -152,7 +153,9 @@ def similarity_to_unused(model: Embeddings, *, progress: Progress = ignore_progr
     unused = unused_rows(model)
     if unused is None:
         raise TokenglassError(f"No row of {model.name} is known to be unused.")
-    return _finite(model, cosine_to_mean_of(model.output_embeddings, unused.ids, progress))
+    cosines = cosine_to_mean_of(model.output_embeddings, unused.ids, progress)
+    check_finite(model.name, cosines)
+    return cosines
 
 
 @cached_on_owner(8)
@@ -220,11 +223,6 @@ def causes(
         return MISSING_BYTE if len(data) == 1 else ABSENT
 
     return tuple(cause(token_id, data) for token_id, data in enumerate(tokenizer.vocabulary))
-
-
-def _finite(model: Embeddings, values: Floats) -> Floats:
-    check_finite(model.name, values)
-    return values
 
 
 def _kind(tokenizer: Tokenizer, row: int) -> str:

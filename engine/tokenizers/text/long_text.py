@@ -51,13 +51,17 @@ def reading_at_most(characters: int | None) -> Iterator[None]:
         _unbroken_limit.reset(token)
 
 
-def batches(texts: Iterable[str], most_texts: int = _TEXTS_AT_ONCE) -> Iterator[list[str]]:
+def batches(
+    texts: Iterable[str],
+    most_texts: int = _TEXTS_AT_ONCE,
+    most_characters: int = _CHARACTERS_AT_ONCE,
+) -> Iterator[list[str]]:
     """Group texts into runs that are small enough to read together. A long text is alone."""
     batch: list[str] = []
     size = 0
     for text in texts:
         size += len(text)
-        if batch and (size > _CHARACTERS_AT_ONCE or len(batch) == most_texts):
+        if batch and (size > most_characters or len(batch) == most_texts):
             yield batch
             batch, size = [], len(text)
         batch.append(text)

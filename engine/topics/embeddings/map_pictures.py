@@ -17,7 +17,7 @@ from ...pictures.scatter import TokenScatter, labels_of, marker
 from ...shared_cache import cached_on_owner
 from .kinds import CAPITALISED, KINDS, WORD, token_kinds
 from .neighbour_pictures import NEIGHBOURS
-from .projection import FlatMap, flat_map, neighbours_kept
+from .projection import FlatMap, flat_map, neighbours_on_map
 
 # A series' name, the ids of its tokens, and its marker.
 _Series = tuple[str, NDArray[np.intp], dict[str, Any]]
@@ -69,18 +69,22 @@ def map_picture(
     groups = [(name, ids[is_drawn[ids]], style) for name, ids, style in groups]
     data = [scatter.series(name, ids, style) for name, ids, style in groups if len(ids)]
 
-    named, legend = list(highlighted[:_NAMED_MATCHES]), _left_out(model, flat)
+    named = list(highlighted[:_NAMED_MATCHES])
+    legend: list[parts.Inline] = [
+        f"Each token has {model.input_embeddings.shape[1]:,} numbers and the map has two, so it "
+        f"leaves out {parts.percent(max(1 - sum(flat.shares), 0))} of how tokens differ."
+    ]
     if highlighted:
         near = [other for other, _ in nearness(model, highlighted[0], NEIGHBOURS).by_embedding]
         ring = marker(plots.ORANGE, 9, "square-open") | {"line": {"width": 2}}
         data += [scatter.series("Neighbours", near, ring), *scatter.rings(highlighted)]
         is_drawn[near] = True
         named += near[:_NAMED_NEIGHBOURS]
-        kept = neighbours_kept(model, highlighted[0], NEIGHBOURS)
+        close = neighbours_on_map(model, highlighted[0], NEIGHBOURS)
         legend += [
             f" Of the {len(near)} nearest neighbours of ",
             parts.chip(tokenizer, highlighted[0]),
-            f", {kept or 'none'} {'are' if kept > 1 else 'is'} among its nearest on the map.",
+            f", {close or 'none'} {'are' if close > 1 else 'is'} among its nearest on the map.",
         ]
     labels = scatter.named([*named, *outermost])
     title = (
@@ -113,7 +117,7 @@ def map_picture(
     sample = f"one token in {stride}" if stride > 1 else ""
     return Picture(
         [title],
-        [drawn, parts.text(*legend, style="legend")],
+        [drawn, parts.legend(*legend)],
         footer(tokenizer=tokenizer.name, model=model.label, axes=axes, drawn=sample),
         list(table),
         list(compress(zip(*table.values(), strict=True), is_drawn)),
@@ -128,13 +132,6 @@ def _outermost_words(model: Embeddings, flat: FlatMap) -> list[int]:
         return []
     places = flat.places[words]
     return [int(words[end]) for end in (*places.argmin(0), *places.argmax(0))]
-
-
-def _left_out(model: Embeddings, flat: FlatMap) -> list[parts.Inline]:
-    return [
-        f"Each token has {model.input_embeddings.shape[1]:,} numbers and the map has two, so it "
-        f"leaves out {parts.percent(max(1 - sum(flat.shares), 0))} of how tokens differ."
-    ]
 
 
 def _unseen_dot(model: Embeddings, flat: FlatMap) -> NDArray[np.bool_] | None:

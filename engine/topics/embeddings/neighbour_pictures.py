@@ -60,7 +60,7 @@ def neighbours_picture(model: Embeddings, token: int) -> Picture:
     )
     lists = [
         [
-            parts.text(f"Nearest by {by}", style="heading"),
+            parts.heading(f"Nearest by {by}"),
             parts.chips(
                 parts.chip(tokenizer, other, note=f"{cosine:.2f}", pick=True)
                 for other, cosine in side.items()

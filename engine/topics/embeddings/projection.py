@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...errors import TokenglassError
-from ...models.base import Embeddings, EmbeddingTable, Floats
+from ...models.base import Embeddings, Floats
 from ...models.distributions import largest
 from ...models.nearness import nearness
-from ...models.similarity import blocks, check_finite
+from ...models.similarity import blocks, check_finite, sample_of
 from ...progress import Progress, ignore_progress
 from ...shared_cache import cached_on_owner
 
 # An exact fit takes rows × width² steps: about a second for GPT-2, far more for an 8B.
 _WIDEST_EXACT = 1024
-_SAMPLED_ROWS = 1024
+_ROWS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -52,45 +52,39 @@ def fit_axes(model: Embeddings, progress: Progress = ignore_progress) -> tuple[F
     table, size = model.input_embeddings, model.tokenizer.size
     if min(size, table.shape[1]) < 2:
         raise TokenglassError(f"The embeddings of {model.name} are too small to make a map of.")
-    fit = _axes_of_a_sample if table.shape[1] > _WIDEST_EXACT else _axes
-    axes, origin = fit(model.name, table, size, progress)
+    sample = table[sample_of(size)]
+    check_finite(model.name, sample)
+    origin = sample.mean(0)
+    if table.shape[1] > _WIDEST_EXACT:
+        axes = _axes_of_a_sample(sample - origin)
+    else:
+        axes = _axes(model, origin, progress)
     # Either sign is right, so one is fixed for every machine to draw the same map.
     return axes * np.sign(axes[np.abs(axes).argmax(0), [0, 1]]), origin
 
 
-def neighbours_kept(model: Embeddings, token: int, count: int) -> int:
+def neighbours_on_map(model: Embeddings, token: int, count: int) -> int:
     """Count how many of a token's nearest embeddings are also its nearest points on the map."""
     places = flat_map(model).places
     on_the_map = largest(-np.hypot(*(places - places[token]).T), count + 1)
     return len({other for other, _ in nearness(model, token, count).by_embedding} & {*on_the_map})
 
 
-def _axes(name: str, table: EmbeddingTable, size: int, progress: Progress) -> tuple[Floats, Floats]:
+def _axes(model: Embeddings, origin: Floats, progress: Progress) -> Floats:
     """Fit the axes to the covariance, centred on a row near the mean to keep precision."""
-    origin = _sample(name, table, size).mean(0)
+    table, size = model.input_embeddings, model.tokenizer.size
     total, products = np.zeros(len(origin)), np.zeros((len(origin), len(origin)))
-    for _, rows in blocks(table, progress, stop=size, rows_at_once=_SAMPLED_ROWS):
+    for _, rows in blocks(table, progress, stop=size, rows_at_once=_ROWS_AT_ONCE):
         moved = rows - origin
         total += moved.sum(0)
         products += moved.T @ moved
-    check_finite(name, total)
+    check_finite(model.name, total)
     _, vectors = np.linalg.eigh(products - np.outer(total, total) / size)
-    return vectors[:, [-1, -2]].astype(np.float32), origin
+    return vectors[:, [-1, -2]].astype(np.float32)
 
 
-def _axes_of_a_sample(
-    name: str, table: EmbeddingTable, size: int, progress: Progress
-) -> tuple[Floats, Floats]:
+def _axes_of_a_sample(centred: Floats) -> Floats:
     """Fit the axes to the Gram matrix, which is the smaller with fewer rows than columns."""
-    sample = _sample(name, table, size)
-    origin = sample.mean(0)
-    moved = sample - origin
-    _, weights = np.linalg.eigh(moved @ moved.T)
-    axes, _ = np.linalg.qr(moved.T @ weights[:, [-1, -2]])
-    return axes, origin
-
-
-def _sample(name: str, table: EmbeddingTable, size: int) -> Floats:
-    rows = table[np.linspace(0, size - 1, min(size, _SAMPLED_ROWS)).astype(np.intp)]
-    check_finite(name, rows)
-    return rows
+    _, weights = np.linalg.eigh(centred @ centred.T)
+    axes: Floats = np.linalg.qr(centred.T @ weights[:, [-1, -2]]).Q
+    return axes

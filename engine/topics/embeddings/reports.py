@@ -6,7 +6,7 @@ from ...models.base import Embeddings
 from ...models.nearness import nearness
 from ...pictures import parts
 from ...progress import Progress, ignore_progress
-from ...questions.report import Report
+from ...questions.report import Report, picture_report
 from ...questions.texts import tokenizer_notes
 from .map_pictures import colourings, map_picture
 from .neighbour_pictures import NEIGHBOURS, neighbours_picture
@@ -29,7 +29,7 @@ def token_map(
     """
     flat = flat_map(model, progress=progress)
     picture = map_picture(model, colour or next(iter(colourings(model))), highlighted, stride)
-    return Report(flat, picture.title, {"map": lambda: picture}, tokenizer_notes(model.tokenizer))
+    return picture_report(flat, "map", picture, tokenizer_notes(model.tokenizer))
 
 
 def token_neighbours(model: Embeddings, token: int) -> Report[list[int]]:

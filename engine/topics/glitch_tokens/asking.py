@@ -18,6 +18,7 @@ def answering_model(model: Model) -> Model:
 
 
 def ids_asked(tokenizer: Tokenizer, asked: Text | int) -> tuple[int, ...]:
+    """Give the ids to repeat, for a typed text or for one selected token."""
     return ids_to_repeat(tokenizer, asked.content) if isinstance(asked, Text) else (asked,)
 
 

@@ -37,15 +37,9 @@ def chances_picture(
 
     bands = [held_out & (counts >= low) & (counts < high) for low, high in pairwise(_BANDS)]
     bands = [band for band in bands if band.any()]
-    mean = {
-        "type": "scatter",
-        "mode": "lines",
-        "name": "Mean",
-        "x": [float(np.median(places[b])) if counts[b].any() else ZERO_COLUMN for b in bands],
-        "y": [float(chances[band].mean()) for band in bands],
-        "line": {"color": plots.RED, "width": 3},
-        "hoverinfo": "skip",
-    }
+    x = [float(np.median(places[band])) if counts[band].any() else ZERO_COLUMN for band in bands]
+    y = [float(chances[band].mean()) for band in bands]
+    mean = plots.line("Mean", x, y, {"color": plots.RED, "width": 3})
     ids = np.flatnonzero(held_out).tolist()
     ringed = [token for token in highlighted if held_out[token]]
     points = scatter.series("Not practised on", ids, marker(plots.BLUE, 5, opacity=0.5))
@@ -71,6 +65,7 @@ def chances_picture(
         pick="token",
         labels=scatter.named(ringed[:1]),
     )
+    said = np.where(measured.repeated, "yes", "no").tolist()
     return Picture(
         [title],
         [plot],
@@ -80,13 +75,7 @@ def chances_picture(
         ),
         ["id", "token", "training count", "chance of repeating", "repeated"],
         [
-            (
-                token,
-                tokenizer.label(token),
-                int(counts[token]),
-                float(chances[token]),
-                "yes" if measured.repeated[token] else "no",
-            )
+            (token, tokenizer.label(token), int(counts[token]), float(chances[token]), said[token])
             for token in ids
         ],
     )

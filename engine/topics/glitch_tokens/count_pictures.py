@@ -12,7 +12,6 @@ from ...models.similarity import RARE_BELOW
 from ...models.under_training.counts import CorpusCounts, counts_of
 from ...models.under_training.scan import (
     ABSENT,
-    CAUSES,
     INVALID_BYTE,
     MISSING_BYTE,
     ORDINARY,
@@ -92,7 +91,7 @@ def glitch_picture(
         counts,
         *([] if history else [measure.values]),
     )
-    members = {cause: np.flatnonzero(why == cause) for cause in (*CAUSES, _ADDED) if cause in why}
+    members = {cause: np.flatnonzero(why == cause) for cause in _MARKERS if cause in why}
     data = [
         scatter.series(
             _IN_THE_KEY.get(cause, cause),
@@ -113,7 +112,7 @@ def glitch_picture(
         y_frames=[[plots.packed(row[ids]) for ids in traced] for row in history.similarity]
         if history
         else None,
-        labels=scatter.named([*highlighted[:_NAMED_PICKS], *_telling(model, counts, members)]),
+        labels=scatter.named([*highlighted[:_NAMED_PICKS], *_notable(model, counts, members)]),
     )
     table = {
         "id": range(len(counts)),
@@ -124,7 +123,7 @@ def glitch_picture(
     }
     return Picture(
         [title],
-        [plot, parts.text(figures, style="legend")] if figures and not history else [plot],
+        [plot, parts.legend(figures)] if figures and not history else [plot],
         footer(tokenizer=tokenizer.name, model=model.label, counts=corpus.name if corpus else ""),
         list(table),
         list(zip(*table.values(), strict=True)),
@@ -142,13 +141,10 @@ def stretched(similarity: NDArray[np.float64]) -> NDArray[np.float64]:
 def _measure(model: Embeddings) -> _Measure:
     size, unused = model.tokenizer.size, unused_rows(model)
     if unused is None:
-        return _Measure("length of the input row", _rounded(scan(model).scores[:size]), False)
-    similarity = _rounded(similarity_to_unused(model)[:size])
-    return _Measure(f"similarity to unused {unused.noun}", similarity, True)
-
-
-def _rounded(values: NDArray[np.floating]) -> NDArray[np.float64]:
-    return values.astype(np.float64).round(6)
+        name, values = "length of the input row", scan(model).scores
+    else:
+        name, values = f"similarity to unused {unused.noun}", similarity_to_unused(model)
+    return _Measure(name, values[:size].astype(np.float64).round(6), unused is not None)
 
 
 def _y_axis(
@@ -198,7 +194,7 @@ def _figure(value: float) -> str:
     return f"{value:.3f}" if 0.99 < value <= 1 else f"{value:.2f}"
 
 
-def _telling(
+def _notable(
     model: Embeddings, counts: NDArray[np.int64], members: dict[str, NDArray[np.intp]]
 ) -> list[int]:
     """Pick the newest added tokens, a planted name, a long swallowed token and the commonest."""

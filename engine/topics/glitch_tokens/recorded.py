@@ -33,8 +33,6 @@ class GlitchRun:
     """The repeat test's results on a model's most suspect tokens."""
 
     model: str
-    indicator: str
-    ordinary: int
     control_test: ControlTest
     prompts: tuple[str, ...]
     # Most suspect first.
@@ -55,14 +53,7 @@ def glitch_run(model: str) -> GlitchRun:
             Candidate(label_of(bytes.fromhex(data)), float(score), Repeat((token,), tuple(row)))
             for token, data, score, row in results["candidates"]
         )
-        return GlitchRun(
-            model,
-            results["indicator"],
-            results["ordinary"],
-            ControlTest(tuple(words)),
-            tuple(PROMPTS),
-            tuple(candidates),
-        )
+        return GlitchRun(model, ControlTest(tuple(words)), tuple(PROMPTS), tuple(candidates))
 
 
 def glitch_run_so_far(model: Model, top: int | None = None) -> GlitchRun:
@@ -73,8 +64,4 @@ def glitch_run_so_far(model: Model, top: int | None = None) -> GlitchRun:
         for token in found.candidates()[:top]
         if token in known
     )
-    ordinary = found.kinds.count("ordinary")
-    prompts = tuple(prompt_names(model))
-    return GlitchRun(
-        model.name, found.indicator, ordinary, control_test(model), prompts, candidates
-    )
+    return GlitchRun(model.name, control_test(model), tuple(prompt_names(model)), candidates)

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from ...models.base import Model
-from ...models.micro.tuned import Tuned
-from ...models.under_training.repeat import answers, control_test, repeat_test
+from ...models.under_training.repeat import best_answer, control_test, repeat_test
 from ...pictures import plots
 from ...pictures.parts import Part
 from ...pictures.picture import Picture
@@ -18,13 +17,10 @@ def repeat_outcome(model: Model, token: int) -> str:
     model = answering_model(model)
     if not control_test(model).passed:
         return "No test: the model cannot repeat even common words"
-    said, prompt = answers(model, [token]), 0
-    if not isinstance(model, Tuned):
-        (result,) = repeat_test(model, [[token]])
-        prompt = result.probabilities.index(result.best)
-    if said[prompt] == (token,):
+    said = best_answer(model, repeat_test(model, [[token]])[0])
+    if said == (token,):
         return "✓ Asked to repeat it, the model says it back"
-    answer = plots.shortened("".join(map(model.tokenizer.label, said[prompt])))
+    answer = plots.shortened("".join(map(model.tokenizer.label, said)))
     return f"✗ Asked to repeat it, the model says {answer or 'nothing'}"
 
 
@@ -36,9 +32,7 @@ def with_repeat_outcome(picture: Picture, model: Model, token: int) -> Picture:
     def labelled(part: Part) -> Part:
         if part["type"] != "plot":
             return part
-        return {
-            **part,
-            "labels": [label, *(one for one in part["labels"] if one["point"] != token)],
-        }
+        others = (one for one in part["labels"] if one["point"] != token)
+        return {**part, "labels": [label, *others]}
 
     return replace(picture, parts=list(map(labelled, picture.parts)))

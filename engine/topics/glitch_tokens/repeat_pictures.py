@@ -10,7 +10,8 @@ from ...models.under_training.repeat import (
     CONFIRMED_BELOW,
     TAUGHT,
     Repeat,
-    answers,
+    answer,
+    best_answer,
     control_test,
     prompt_names,
     repeat_test,
@@ -37,7 +38,8 @@ def repeat_picture(model: Model, ids: tuple[int, ...]) -> Picture:
     """Show what a model answers when asked to repeat the ids, beside a common word."""
     tokenizer, checks = model.tokenizer, control_test(model)
     (result,), control = repeat_test(model, [ids]), checks.repeats[0]
-    asked, said = parts.chips_of(tokenizer, ids), answers(model, ids)
+    asked, names = parts.chips_of(tokenizer, ids), prompt_names(model)
+    said = [answer(model, name, ids) for name in names]
     title: list[Inline]
     if not checks.passed:
         lowest = _chance(min(one.best_bounds for one in checks.repeats))
@@ -57,13 +59,13 @@ def repeat_picture(model: Model, ids: tuple[int, ...]) -> Picture:
         limit = f"; a glitch token stays under {CONFIRMED_BELOW}"
         title = [f"{model.name} repeats ", asked, chance, limit]
 
-    names = prompt_names(model)
+    common = f"Control: {_text(model, control.ids)}"
     rows = list(zip(names, said, result.bounds, control.bounds, strict=True))
     table = parts.table(
-        ["Prompt, with the text at X", "It answers", "Chance of the text", _control(model)],
+        ["Prompt, with the text at X", "It answers", "Chance of the text", common],
         [
-            (_ASKED[name], parts.chips_of(tokenizer, answer), _chance(p), _chance(usual))
-            for name, answer, p, usual in rows
+            (_ASKED[name], parts.chips_of(tokenizer, reply), _chance(p), _chance(usual))
+            for name, reply, p, usual in rows
         ],
     )
     return Picture(
@@ -71,7 +73,7 @@ def repeat_picture(model: Model, ids: tuple[int, ...]) -> Picture:
         _beside_a_common_word(model, result, control) if isinstance(model, Tuned) else [table],
         _footer(model),
         ["prompt", "answer", "probability", "control's probability"],
-        [(name, _text(model, answer), p.exact, usual.exact) for name, answer, p, usual in rows],
+        [(name, _text(model, reply), p.exact, usual.exact) for name, reply, p, usual in rows],
     )
 
 
@@ -92,10 +94,10 @@ def repair_picture(model: Model, repair: Repair) -> Picture:
         unit=unit,
         longest=1,
     )
-    said = {heading: _best_answer(model, side) for heading, side in sides.items()}
+    said = {heading: best_answer(model, side) for heading, side in sides.items()}
     columns = [
         [
-            parts.text(f"{heading}: {parts.counted(len(side.ids), 'token')}", style="heading"),
+            parts.heading(f"{heading}: {parts.counted(len(side.ids), 'token')}"),
             parts.chips(parts.chips_of(tokenizer, side.ids, numbered=True)),
             parts.text("It ", *_says(model, side.ids, said[heading]), "."),
             chart,
@@ -134,10 +136,10 @@ def _beside_a_common_word(model: Tuned, result: Repeat, control: Repeat) -> list
             (
                 parts.chips_of(tokenizer, one.ids),
                 int(counts[list(one.ids)].min()),
-                parts.chips_of(tokenizer, answer),
+                parts.chips_of(tokenizer, reply),
                 parts.percent(one.best),
             )
-            for one, answer in said.items()
+            for one, reply in said.items()
         ],
     )
     mistakes = [pair for pair in zip(result.ids, said[result], strict=False) if pair[0] != pair[1]]
@@ -145,36 +147,24 @@ def _beside_a_common_word(model: Tuned, result: Repeat, control: Repeat) -> list
         return [table]
     wanted, given = parts.chips_of(tokenizer, mistakes[0])
     rows = model.input_embeddings[list(mistakes[0])]
-    mistake = parts.text(
-        "It mistakes ",
-        wanted,
-        " for ",
-        given,
-        ""
-        if is_whole_text(tokenizer.vocabulary[mistakes[0][1]])
-        else " (bytes that are no letter)",
-        f", another token that it hardly saw, if at all. Their embeddings have a similarity of "
-        f"{cosine_to(rows, rows[0])[1]:.3f}, where 1 is the most.",
+    aside = (
+        "" if is_whole_text(tokenizer.vocabulary[mistakes[0][1]]) else " (bytes that are no letter)"
     )
-    return [table, mistake]
+    why = (
+        ", another token that it hardly saw, if at all. Their embeddings have a similarity of "
+        f"{cosine_to(rows, rows[0])[1]:.3f}, where 1 is the most."
+    )
+    return [table, parts.text("It mistakes ", wanted, " for ", given, aside, why)]
 
 
-def _best_answer(model: Model, repeat: Repeat) -> tuple[int, ...]:
-    return answers(model, repeat.ids)[repeat.probabilities.index(repeat.best)]
-
-
-def _says(model: Model, ids: Sequence[int], answer: Sequence[int]) -> list[Inline]:
-    if tuple(answer) == tuple(ids):
+def _says(model: Model, ids: tuple[int, ...], reply: tuple[int, ...]) -> list[Inline]:
+    if reply == ids:
         return ["says it back"]
-    return ["answers ", parts.chips_of(model.tokenizer, answer)] if answer else ["says nothing"]
+    return ["answers ", parts.chips_of(model.tokenizer, reply)] if reply else ["says nothing"]
 
 
 def _chance(bounds: Bounds) -> str:
     return "not known" if bounds == (0, 1) else between(bounds, probability)
-
-
-def _control(model: Model) -> str:
-    return f"Control: {_text(model, control_test(model).repeats[0].ids)}"
 
 
 def _text(model: Model, ids: Sequence[int]) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from ... import limits
 from ...errors import TokenglassError
 from ...models.base import Ability, Embeddings, Model
+from ...models.distributions import check_top
 from ...models.loading import tuned_twin
 from ...models.similarity import RARE_BELOW
 from ...models.typed_prompt import TypedPrompt
@@ -21,7 +22,7 @@ from ...pictures.parts import Inline, strong
 from ...progress import Progress, ignore_progress
 from ...questions import defaults
 from ...questions.prompts import prompt_notes
-from ...questions.report import Report
+from ...questions.report import Report, picture_report
 from ...questions.texts import Text, text_notes, tokenizer_notes
 from . import findings, ranking
 from .asking import answering_model, ids_asked, least_trained
@@ -163,8 +164,7 @@ def repeat_chances(
     """Plot a tuned model's chance of repeating each token against that token's training count."""
     if (tuned := tuned_twin(model)) is None:
         raise TokenglassError(f"{model.name} was not made by `tokenglass tune`. Use `verify`.")
-    picture = chances_picture(tuned, rare_below, highlighted)
-    return Report(None, picture.title, {"chances": lambda: picture})
+    return picture_report(None, "chances", chances_picture(tuned, rare_below, highlighted))
 
 
 def repeat_text(model: Model, asked: Text | int) -> Report[tuple[int, ...]]:
@@ -173,9 +173,7 @@ def repeat_text(model: Model, asked: Text | int) -> Report[tuple[int, ...]]:
     ids = ids_asked(model.tokenizer, asked)
     picture = repeat_picture(model, ids)
     notes = [*_asked_notes(model, asked), *filter(None, [findings.cannot_repeat(model)])]
-    return Report(
-        ids, picture.title, {"repeat": lambda: picture}, notes, findings.who_answers(model)
-    )
+    return picture_report(ids, "repeat", picture, notes, details=findings.who_answers(model))
 
 
 def repair_tokenizer(
@@ -190,13 +188,9 @@ def repair_tokenizer(
         raise TokenglassError(f"There is no repair: {tokenizer.label(token)} {reason}")
     result = repair(model, token, ids, progress=progress)
     picture, look_up = repair_picture(model, result), findings.look_up_note(tokenizer, result.file)
-    return Report(
-        result,
-        picture.title,
-        pictures={"repair": lambda: picture},
-        notes=[*_asked_notes(model, asked), *filter(None, [look_up])],
-        details=findings.repair_changes(tokenizer, result),
-    )
+    notes = [*_asked_notes(model, asked), *filter(None, [look_up])]
+    changes = findings.repair_changes(tokenizer, result)
+    return picture_report(result, "repair", picture, notes, details=changes)
 
 
 def swap_tokens(
@@ -215,7 +209,7 @@ def swap_tokens(
     swaps = {name: swap_test(model, prompt, ids) for name, ids in pairs.items()}
     picture = swap_picture(model, swaps, prompt.text)
     notes = prompt_notes(model, prompt, next(iter(swaps.values())).prompt)
-    return Report(swaps, picture.title, {"swap": lambda: picture}, notes)
+    return picture_report(swaps, "swap", picture, notes)
 
 
 def verify_suspects(
@@ -226,8 +220,8 @@ def verify_suspects(
     progress: Progress = ignore_progress,
 ) -> Report[GlitchRun]:
     """Ask a model to repeat its `top` most suspect tokens, at most the lowest 2%."""
-    if top is not None and top < 1:
-        raise TokenglassError(f"top must be at least 1, not {top}.")
+    if top is not None:
+        check_top(top)
     model.require(Ability.EMBEDDINGS, "Finding suspect tokens")
     model = answering_model(model)
     if reason := findings.cannot_repeat(model):

@@ -12,7 +12,7 @@ from ...models.under_training.repeat import CONFIRMED_BELOW
 from ...models.under_training.scan import KINDS, scan
 from ...pictures import parts, plots
 from ...pictures.picture import Picture, footer
-from ...pictures.scatter import TokenScatter, Trace, labels_of, marker
+from ...pictures.scatter import TokenScatter, labels_of, marker
 from ...shared_cache import cached_on_owner
 from .recorded import Candidate, GlitchRun
 
@@ -37,11 +37,8 @@ def scores_picture(model: Embeddings, highlighted: tuple[int, ...] = ()) -> Pict
     scores, candidates = found.scores.astype(float).round(4), found.candidates()
     scatter = TokenScatter(model.tokenizer, np.arange(len(scores)), scores, ", score %{y:.3f}")
     kinds = np.array(found.kinds)
-    added = [
-        token
-        for token in np.flatnonzero(kinds == "ordinary").tolist()
-        if token in model.tokenizer.added_ids
-    ]
+    ordinary = np.flatnonzero(kinds == "ordinary").tolist()
+    added = [token for token in ordinary if token in model.tokenizer.added_ids]
     kinds[candidates + added] = ""
     data = [
         scatter.series(kind, np.flatnonzero(kinds == kind), style)
@@ -60,7 +57,7 @@ def scores_picture(model: Embeddings, highlighted: tuple[int, ...] = ()) -> Pict
         title += f", and the most suspect ordinary one {found.scores[candidates[0]]:.2g}"
     figures = []
     if candidates and found.scores[candidates[0]] < np.median(scores) / 2:
-        figures = [parts.text(f"{title}.", style="legend")]
+        figures = [parts.legend(f"{title}.")]
         title = f"Some tokens of {model.name} look far less trained than the rest"
     plot = plots.plot(
         [*data, *scatter.rings(highlighted)],
@@ -90,18 +87,16 @@ def verification_picture(run: GlitchRun, *, pick: bool, main: bool = False) -> P
     confirmed = run.confirmed
     others = [one for one in run.candidates if not run.control_test.confirms(one.repeat)]
 
-    def points(group: Sequence[Candidate], name: str, style: dict[str, Any]) -> Trace:
-        return {
-            "type": "scatter",
-            "mode": "markers",
-            "name": f"{name} ({len(group):,})",
-            "x": [one.score for one in group],
-            "y": [max(one.repeat.best, _LOWEST_DRAWN_P) for one in group],
-            "text": [plots.literal(plots.shortened(one.label)) for one in group],
-            "customdata": [one.id for one in group],
-            "hovertemplate": "%{text}<br>score %{x:.3f}, repeats at %{y:.2~g}<extra></extra>",
-            "marker": style,
-        }
+    def points(group: Sequence[Candidate], name: str, style: dict[str, Any]) -> plots.Trace:
+        return plots.points(
+            f"{name} ({len(group):,})",
+            [one.score for one in group],
+            [max(one.repeat.best, _LOWEST_DRAWN_P) for one in group],
+            style,
+            "%{text}<br>score %{x:.3f}, repeats at %{y:.2~g}<extra></extra>",
+            text=[plots.literal(plots.shortened(one.label)) for one in group],
+            customdata=[one.id for one in group],
+        )
 
     data = [
         points(others, "Repeated", marker(plots.BLUE, 5, opacity=0.6)),

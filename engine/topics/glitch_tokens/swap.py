@@ -40,10 +40,8 @@ def example_pairs(model: Model, chosen: int | None = None) -> dict[str, tuple[in
 def _by_score(model: Model, chosen: int | None) -> dict[str, tuple[int, int]]:
     """Choose the two lowest scores, and two of the repeat test's control words."""
     found = scan(model)
-    first, second, *_ = [
-        *found.ranking(),
-        *filter(model.tokenizer.has, found.ranking(every_kind=True)),
-    ]
+    any_kind = filter(model.tokenizer.has, found.ranking(every_kind=True))
+    first, second, *_ = [*found.ranking(), *any_kind]
     house, water, *_ = model.tokenizer.encode_inside(CONTROLS)
     common = {"Two common words": (house[-1], water[-1])} if house and water else {}
     if chosen is None:

@@ -31,7 +31,7 @@ def swap_picture(model: Model, swaps: dict[str, Swap], text: str) -> Picture:
         charts.append(bars.Chart(labels, series))
         first, second = parts.chips_of(tokenizer, swap.tokens)
         moved = parts.stats(("of the prediction changes", parts.percent(swap.distance)))
-        tops.append([parts.text(f"{name}: ", first, " or ", second, style="heading"), moved])
+        tops.append([parts.heading(f"{name}: ", first, " or ", second), moved])
     columns = [[*top, chart] for top, chart in zip(tops, bars.on_one_scale(charts), strict=True)]
     leading = next(iter(swaps.values()))
     return Picture(

@@ -53,7 +53,8 @@ def journey_picture(
     chances = [prediction.probability(token) for token in likeliest]
     others = Bounds(*(min(sum(p[end] for p in chances), 1) for end in (0, 1))).complement
     ids_a_bar = math.ceil(len(prediction.scores) / _SCORE_BARS)
-    heated = prediction.temperature != 1
+    temperature = "" if prediction.temperature == 1 else f"{prediction.temperature:g}"
+    at_temperature = f" at temperature {temperature}" if temperature else ""
     journey = Journey(
         type="journey",
         tokens=tokens,
@@ -61,11 +62,7 @@ def journey_picture(
         scores_note=f"A bar spans {counted(ids_a_bar, 'token')}. Dots mark the best; 0 is average.",
         score_ranges=_score_ranges(prediction, ids_a_bar) if is_whole else [],
         vocabulary_size=len(prediction.scores),
-        probabilities_heading=(
-            f"Probabilities at temperature {prediction.temperature:g}"
-            if heated
-            else "Probabilities"
-        ),
+        probabilities_heading=f"Probabilities{at_temperature}",
         candidates=[_candidate(tokenizer, prediction, token) for token in likeliest],
         rest=None if is_whole else (ALL_OTHERS, others.high, briefly(others)),
         adds_to=adds_to,
@@ -77,7 +74,7 @@ def journey_picture(
             "The likeliest next token is ",
             parts.chip(tokenizer, likeliest[0]),
             f", with a probability of {between(chances[0])}",
-            f" at temperature {prediction.temperature:g}" if heated else "",
+            at_temperature,
         ]
     columns = ["id", "token", "score", "probability"]
     rows: list[tuple[int | float | str | None, ...]] = [
@@ -89,8 +86,8 @@ def journey_picture(
     if not is_whole:
         columns += ["at least", "at most"]
         rows.append((None, ALL_OTHERS, None, others.exact, *others))
-    if heated:
-        source += f" · {footer(temperature=f'{prediction.temperature:g}')}"
+    if temperature:
+        source += f" · {footer(temperature=temperature)}"
     return Picture(title, [journey], source, columns, rows, main=True)
 
 
@@ -180,15 +177,11 @@ def _candidate(tokenizer: Tokenizer, prediction: NextToken, token: int) -> Journ
 
 
 def _outcome(tokenizer: Tokenizer, prediction: NextToken, token: int) -> str:
-    if not prediction.distribution.is_whole:
-        chance = "is not among those that the server lists"
-        if prediction.distribution.listed[token]:
-            chance = (
-                f"has a probability of {between(prediction.probability(token), parts.probability)}"
-            )
-        return f"{tokenizer.label(token)} is id {token}. As the next token it {chance}."
-    return (
-        f"{tokenizer.label(token)} is id {token}. As the next token it scores "
-        f"{prediction.scores[token]:.1f}, which is a probability of "
-        f"{parts.probability(float(prediction.probabilities[token]))}."
-    )
+    chance = between(prediction.probability(token), parts.probability)
+    if prediction.distribution.is_whole:
+        outcome = f"scores {prediction.scores[token]:.1f}, which is a probability of {chance}"
+    elif prediction.distribution.listed[token]:
+        outcome = f"has a probability of {chance}"
+    else:
+        outcome = "is not among those that the server lists"
+    return f"{tokenizer.label(token)} is id {token}. As the next token it {outcome}."

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ... import limits
 from ...errors import TokenglassError
 from ...models.base import Ability, Floats, Model, Prompt
 from ...models.bounds import Bounds
@@ -17,7 +18,6 @@ from ...shared_cache import cached_on_owner
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.text.labels import is_whole_text
 
-HIGHEST_TEMPERATURE = 3
 # A token may finish one character and begin the next, so four tokens are not always enough.
 _MOST_TOKENS_A_DRAW = 12
 
@@ -42,9 +42,10 @@ class NextToken:
 
 
 def next_token(model: Model, typed: TypedPrompt, temperature: float = 1) -> NextToken:
-    if not 0 <= temperature <= HIGHEST_TEMPERATURE:
+    """Score each token that could follow a prompt, and turn the scores into probabilities."""
+    if not 0 <= temperature <= limits.HIGHEST_TEMPERATURE:
         raise TokenglassError(
-            f"The temperature must be from 0 to {HIGHEST_TEMPERATURE}, not {temperature}."
+            f"The temperature must be from 0 to {limits.HIGHEST_TEMPERATURE}, not {temperature}."
         )
     prompt = typed.fed_to(model)
     if model.can_give(Ability.WHOLE_DISTRIBUTIONS):
@@ -53,13 +54,15 @@ def next_token(model: Model, typed: TypedPrompt, temperature: float = 1) -> Next
         (distribution,) = model.distributions(prompt.ids)
     log_probs = distribution.log_probs
     if not distribution.is_whole:
-        least, leeway = _heated(distribution, temperature)
+        least, leeway = _least_at_temperature(distribution, temperature)
         return NextToken(prompt, temperature, log_probs, least, distribution, leeway)
     scores = log_probs - log_probs[np.isfinite(log_probs)].mean()
     return NextToken(prompt, temperature, scores, softmax(scores, temperature), distribution)
 
 
-def _heated(partial: Distribution, temperature: float) -> tuple[NDArray[np.float64], float]:
+def _least_at_temperature(
+    partial: Distribution, temperature: float
+) -> tuple[NDArray[np.float64], float]:
     """Give the least that each listed probability can be at a temperature, and the leeway.
 
     How much the rest then weighs depends on whether it is bunched in few tokens or spread evenly.

@@ -1,5 +1,6 @@
 """A text shaded by surprisal, and what the model expected where it was most surprised."""
 
+from ... import limits
 from ...models.base import Model
 from ...models.surprisal import TextSurprisal, TokenSurprisal
 from ...pictures import bars, parts, plots
@@ -9,14 +10,13 @@ from ...pictures.picture import Picture
 from ...pictures.prompts import model_footer
 from ...tokenizers.base import Tokenizer
 
-_DRAWN_TOKENS = 300
 _LISTED = 5
 # One chance in 65,536.
 _DEEPEST_BITS = 16
 _BITS = bars.Unit("{:.1f}".format, "{:g}".format, "~g")
 
 
-def surprisal_finding(tokenizer: Tokenizer, result: TextSurprisal) -> list[Inline]:
+def _finding(tokenizer: Tokenizer, result: TextSurprisal) -> list[Inline]:
     if not result.scored:
         return ["No token of this text has been predicted yet, so there is nothing to measure"]
     worst = _most_surprising(result)[0]
@@ -47,7 +47,7 @@ def surprisal_answer(model: Model, result: TextSurprisal) -> list[Inline]:
 
 
 def surprisal_picture(model: Model, result: TextSurprisal, text: str) -> Picture:
-    tokenizer, drawn = model.tokenizer, result.tokens[-_DRAWN_TOKENS:]
+    tokenizer, drawn = model.tokenizer, result.tokens[-limits.DRAWN_SURPRISALS :]
     shaded = Surprisals(
         type="surprisals",
         tokens=[
@@ -72,8 +72,8 @@ def surprisal_picture(model: Model, result: TextSurprisal, text: str) -> Picture
     if result.total_bits is None:
         columns.append("bits at least")
     return Picture(
-        surprisal_finding(tokenizer, result),
-        [shaded, parts.text(legend, style="legend"), *_biggest_surprises(tokenizer, result)],
+        _finding(tokenizer, result),
+        [shaded, parts.legend(legend), *_biggest_surprises(tokenizer, result)],
         model_footer(model, result.prompt, text),
         columns,
         [
@@ -119,8 +119,8 @@ def _biggest_surprises(tokenizer: Tokenizer, result: TextSurprisal) -> list[Part
     )
     return [
         parts.columns(
-            [parts.text("The biggest surprises", style="heading"), drawn],
-            [parts.text("What the model expected", style="heading"), table],
+            [parts.heading("The biggest surprises"), drawn],
+            [parts.heading("What the model expected"), table],
         )
     ]
 

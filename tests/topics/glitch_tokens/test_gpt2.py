@@ -25,7 +25,7 @@ def test_gpt2_has_the_published_glitch_tokens_but_not_the_famous_one(hub_model):
     *worst, famous = repeat.verify(model, [40241, 42089, SOLID_GOLD_MAGIKARP])
     assert all(map(repeat.control_test(model).confirms, worst))
     assert famous.best > 0.1
-    assert (40241,) not in repeat.answers(model, [40241])
+    assert (40241,) not in [repeat.answer(model, name, [40241]) for name in repeat.PROMPTS]
     assert repeat.under_trained(model, [262, 42089, SOLID_GOLD_MAGIKARP]) == {42089}
 
 

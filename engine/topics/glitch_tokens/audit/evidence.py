@@ -68,7 +68,7 @@ def row_evidence(
             is_pulled=token in pulled,
             is_push_ruled_out=name == "input row" or movement.knows_push,
             is_frozen=movement.is_frozen,
-            began_as_mean=token in before and before[token].is_mean,
+            began_as_mean=token in before and before[token].resembles == "mean",
             was_learned_by_base=token in learned,
             base_has_token=token in before,
         )

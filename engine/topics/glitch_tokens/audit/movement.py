@@ -10,9 +10,9 @@ import numpy as np
 
 from ....errors import TokenglassError
 from ....models.base import Embeddings, EmbeddingTable, Floats, RowIds
-from ....models.similarity import blocks, lengths, unit
+from ....models.similarity import blocks, lengths, sample_of, unit
 from ....progress import Progress
-from .rows import mean_row, sample_of
+from .rows import mean_row
 
 # As a share of the row's own length. Rounding to bfloat16 alone gives about 0.002.
 _UNMOVED = 0.004
@@ -65,10 +65,8 @@ class Movement:
         return lengths(change - pushed) / self._typical_length
 
     def every_distance(self, progress: Progress) -> Floats:
-        stretches = (stretch for stretch, _ in blocks(self._before, progress))
-        return np.concatenate(
-            [self.distances(slice(one.start, min(one.stop, self.rows))) for one in stretches]
-        )
+        stretches = blocks(self._before, progress, stop=self.rows)
+        return np.concatenate([self.distances(ids) for ids, _ in stretches])
 
     def unmoved(self, ids: Sequence[int]) -> set[int]:
         """Find the rows that changed by no more than rounding would change them."""

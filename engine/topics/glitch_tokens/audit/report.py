@@ -13,6 +13,7 @@ from .verdict_pictures import added_picture
 from .verdicts import Audit
 
 _SUSPECTS_LISTED = 25
+_UNVERIFIED = "The model was not shown to fail at repeating these, so they are only suspects."
 
 
 def audit_report(
@@ -33,10 +34,7 @@ def audit_report(
     if verified and verified.candidates and verified.control_test.passed:
         blocks.append(verification_picture(verified, pick=False))
     else:
-        unverified = (
-            "The model was not shown to fail at repeating these, so they are only suspects."
-        )
-        blocks.append(parts.text(unverified, style="note"))
+        blocks.append(parts.text(_UNVERIFIED, style="note"))
     return html_file(f"Audit of the tokens of {model.name}", blocks)
 
 
@@ -54,7 +52,7 @@ def _suspects(model: Embeddings, audit: Audit) -> list[parts.Part]:
         for token in ordinary[:_SUSPECTS_LISTED]
     ]
     return [
-        parts.text("The most suspect ordinary tokens", style="heading"),
+        parts.heading("The most suspect ordinary tokens"),
         parts.table(["Token", "Id", "Score", *([] if counts is None else ["Count"])], rows),
-        parts.text(f"The score is the {found.indicator}, {CREDIT}.", style="legend"),
+        parts.legend(f"The score is the {found.indicator}, {CREDIT}."),
     ]

@@ -6,20 +6,22 @@ People start a new row as the mean, as a copy, as an average of its pieces, or a
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ....models.base import EmbeddingTable, Floats
-from ....models.similarity import blocks, lengths, unit
+from ....models.similarity import blocks, lengths, sample_of, unit
 from ....progress import Progress
 from ....tokenizers.base import Tokenizer
 from ....tokenizers.extension import continued_pieces
 
+Start = Literal["mean", "zero", "copy", "blend"]
+
 # As a share of a typical row's distance from the mean. Twenty steps of AdamW at 1e-4 moved a new
 # row of GPT-2 by 0.006, and forty at 1e-3 moved those of the tests' small model by 0.29 or more.
 NEARLY_A_COPY = 0.05
-_SAMPLED_ROWS = 1024
 # How often a row of random numbers may be taken for a learned one.
 _FALSE_ALARMS = 0.001
 # In a narrower table, random rows resemble one another as much as learned ones do.
@@ -49,25 +51,19 @@ class Look:
     may_be_noise: bool
 
     @property
-    def is_mean(self) -> bool:
-        return self.from_mean < NEARLY_A_COPY
-
-    @property
-    def is_copy(self) -> bool:
-        return self.from_nearest < NEARLY_A_COPY
-
-    @property
-    def is_blend(self) -> bool:
-        return self.from_pieces < NEARLY_A_COPY
-
-    @property
-    def is_zero(self) -> bool:
-        return self.length < NEARLY_A_COPY
+    def resembles(self) -> Start | None:
+        """Name the way of starting a row from which this one can hardly be told, if any."""
+        distances: dict[Start, float] = {
+            "mean": self.from_mean,
+            "zero": self.length,
+            "copy": self.from_nearest,
+            "blend": self.from_pieces,
+        }
+        return next((start for start in distances if distances[start] < NEARLY_A_COPY), None)
 
     @property
     def looks_as_it_began(self) -> bool:
-        is_derived = self.is_mean or self.is_zero or self.is_copy or self.is_blend
-        return is_derived or self.is_noise or self.may_be_noise
+        return self.resembles is not None or self.is_noise or self.may_be_noise
 
     @property
     def seems_learned(self) -> bool:
@@ -80,11 +76,6 @@ class Look:
         Tuning moves the pieces that a row was blended from, so a blend becomes a rough one.
         """
         return self.seems_learned and self.from_pieces > self.length / 2
-
-
-def sample_of(size: int) -> NDArray[np.intp]:
-    """Choose evenly spaced ids, enough to estimate a typical value."""
-    return np.linspace(0, size - 1, min(size, _SAMPLED_ROWS)).astype(np.intp)
 
 
 def mean_row(table: EmbeddingTable, progress: Progress) -> Floats:

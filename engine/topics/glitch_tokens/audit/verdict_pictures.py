@@ -42,8 +42,12 @@ def added_picture(model: Embeddings, audit: Audit, *, brief: bool = False) -> Pi
             "Why": token.reason,
         }
 
-    def figures(token: Judgement) -> list[float | None]:
-        return [value for row in token.rows for value in row_figures(row).values()]
+    def record(token: Judgement) -> tuple[parts.Inline, ...]:
+        special = "yes" if token.id in tokenizer.special_ids else "no"
+        figures = [value for row in token.rows for value in row_figures(row).values()]
+        facts = token.id, tokenizer.label(token.id), special, token.count
+        finding = token.verdict, token.reason, token.remedy
+        return *facts, *finding, *(figures or [None] * len(row_columns))
 
     drawn = [cells(token) for token in shown]
     untrained = [place for place, token in enumerate(shown) if token.verdict == "untrained"]
@@ -62,7 +66,7 @@ def added_picture(model: Embeddings, audit: Audit, *, brief: bool = False) -> Pi
             *_the_rest(model, audit, shown),
             *map(parts.text, remedies(model, shown)),
             *_longer_words(model, audit, _ROWS_ON_A_PAGE if brief else _NAMED_FOR_A_VERDICT),
-            parts.text(" ".join(legend), style="legend"),
+            parts.legend(" ".join(legend)),
         ],
         footer(
             model=model.label,
@@ -70,19 +74,7 @@ def added_picture(model: Embeddings, audit: Audit, *, brief: bool = False) -> Pi
             counts=audit.corpus.name if audit.corpus else "",
         ),
         ["id", "token", "special", "count", "verdict", "reason", "remedy", *row_columns],
-        [
-            (
-                token.id,
-                tokenizer.label(token.id),
-                "yes" if token.id in tokenizer.special_ids else "no",
-                token.count,
-                token.verdict,
-                token.reason,
-                token.remedy,
-                *(figures(token) or [None] * len(row_columns)),
-            )
-            for token in audit.added
-        ],
+        [record(token) for token in audit.added],
     )
 
 
@@ -140,7 +132,7 @@ def _longer_words(model: Embeddings, audit: Audit, most: int) -> list[parts.Part
         [parts.quote(word.text), _spaced(model, word.before), _spaced(model, word.after)]
         for word in audit.longer_words[:most]
     ]
-    heading = parts.text("Words that added tokens made longer", style="heading")
+    heading = parts.heading("Words that added tokens made longer")
     return [heading, parts.table(["Word", "Was", "Is now"], rows)] if rows else []
 
 

@@ -33,6 +33,12 @@ _PLACEHOLDER = re.compile(
 # In lengths of a typical row.
 _SMALL_MOVE = 0.05
 _LONGER_WORDS_NAMED = 5
+_LOOKALIKES = {
+    "mean": "the mean of all rows",
+    "zero": "zero",
+    "copy": "a copy of that of {}",
+    "blend": "an average of the rows of its pieces",
+}
 _RESERVED = "Its name marks it as padding or as reserved for later use."
 _TRAIN_IT = "Put it in the training text, or take it out of the tokeniser and of your prompts."
 _UNFREEZE = "Train the embeddings too: with LoRA, list them in modules_to_save."
@@ -87,12 +93,12 @@ class Audit:
 
     @property
     def failures(self) -> list[Judgement]:
-        """The tokens that are not shown to be trained, apart from the reserved ones."""
+        """List the tokens that are not shown to be trained, apart from the reserved ones."""
         return [token for token in self.added if token.verdict not in ("trained", "reserved")]
 
 
 def added_ids(model: Embeddings, base: Embeddings | None = None) -> list[int]:
-    """List the ids that are marked as added or as appended by `extend`, or that the base lacks."""
+    """List the tokeniser's added tokens, those that `extend` made, and any that the base lacks."""
     ids = {*model.tokenizer.added_ids, *continued_ids(model.tokenizer)}
     if base:
         ids.update(continued_ids(base.tokenizer))
@@ -212,11 +218,8 @@ def _judge(
     if count and stills:
         is_frozen = any(row.is_frozen and row.is_unmoved for row in rows)
         verdict: Verdict = "untrained" if is_frozen or len(stills) == len(rows) else "weak"
-        return (
-            verdict,
-            _sentence(f"{seen}, but {stills[0]}"),
-            _UNFREEZE if is_frozen else _TRAIN_MORE,
-        )
+        remedy = _UNFREEZE if is_frozen else _TRAIN_MORE
+        return verdict, _sentence(f"{seen}, but {stills[0]}"), remedy
     # An adapter can train new rows and leave the older ones frozen, so that alone proves nothing.
     if count and (unchecked := [row for row in rows if row.is_frozen and row.moved is None]):
         frozen_rows = f"{seen}, but no older {unchecked[0].name} has moved from the base"
@@ -225,13 +228,8 @@ def _judge(
         return "unknown", _sentence(f"{frozen_rows}, so its own may be frozen too"), _RESIZE_BASE
     if count is None and lookalikes and was_read and not _may_be_initialised_afresh(first):
         return "weak", _sentence(f"it was read in training, but {lookalikes[0]}"), _TRAIN_MORE
-    if (
-        count == 0
-        and not has_base
-        and not lookalikes
-        and is_untied
-        and first.look.is_surely_learned
-    ):
+    looks_learned = is_untied and first.look.is_surely_learned and not lookalikes
+    if count == 0 and not has_base and looks_learned:
         reason = "It never comes up in the text, but its input row looks learned."
         return "unknown", reason, _GIVE_BASE
     if not count and (lookalikes or stills or count == 0):
@@ -362,20 +360,16 @@ def _judge_end(
 
 def _may_be_initialised_afresh(row: RowEvidence) -> bool:
     """Say whether this is a padding row that now lies on the mean, or far from where it was."""
-    return not row.base_has_token and (row.look.is_mean or (row.moved or 0) > _SMALL_MOVE)
+    return not row.base_has_token and (
+        row.look.resembles == "mean" or (row.moved or 0) > _SMALL_MOVE
+    )
 
 
 def _lookalike(model: Embeddings, row: RowEvidence) -> str | None:
-    if row.look.is_mean:
-        return f"its {row.name} is nearly the mean of all rows"
-    if row.look.is_zero:
-        return f"its {row.name} is nearly zero"
-    if row.look.is_copy:
-        other = shortened(model.tokenizer.label(row.look.nearest))
-        return f"its {row.name} is nearly a copy of that of {other}"
-    if row.look.is_blend:
-        return f"its {row.name} is nearly an average of the rows of its pieces"
-    return None
+    if (start := row.look.resembles) is None:
+        return None
+    other = shortened(model.tokenizer.label(row.look.nearest))
+    return f"its {row.name} is nearly {_LOOKALIKES[start].format(other)}"
 
 
 def _stillness(row: RowEvidence, *, is_seen: bool) -> str | None:
@@ -388,13 +382,8 @@ def _stillness(row: RowEvidence, *, is_seen: bool) -> str | None:
 
 
 def _framing_ids(model: Embeddings) -> set[int]:
-    tokenizer = model.tokenizer
-    ids = {
-        model.start_id,
-        tokenizer.unknown_id,
-        *end_ids(model),
-        *tokenizer.with_special_tokens(""),
-    }
+    ids = {model.start_id, model.tokenizer.unknown_id, *end_ids(model)}
+    ids.update(model.tokenizer.with_special_tokens(""))
     return {token for token in ids if token is not None}
 
 
