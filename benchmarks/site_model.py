@@ -96,7 +96,7 @@ _TIME_OURS = """(word) => new Promise((resolve) => {
 def _built() -> tempfile.TemporaryDirectory[str]:
     """Build the site with the model, and put wllama and the same weights beside it."""
     kept = tempfile.TemporaryDirectory()
-    folder, wllama = Path(kept.name), runtime.wllama_files()
+    folder, wllama = Path(kept.name), runtime.WLLAMA.files()
     build_site(folder, [f"model:{MODEL}"])
     bare = {"index.js": "esm/index.js", "wllama.wasm": "esm/single-thread/wllama.wasm"}
     write_folder(folder / "wllama", {name: wllama[path] for name, path in bare.items()})

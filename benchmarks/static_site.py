@@ -98,7 +98,7 @@ def file_server(folder: str) -> Iterator[int]:
 
 def _write_bare_pyodide(folder: Path) -> None:
     own = {"index.html": _BARE_PAGE, "worker.js": _BARE_WORKER}
-    files = runtime.pyodide_files() | own | {"numpy.whl": runtime.numpy_wheel().read_bytes()}
+    files = runtime.PYODIDE.files() | own | {"numpy.whl": runtime.NUMPY.fetched().read_bytes()}
     write_folder(folder / "bare", {name: gzip.compress(data, 6) for name, data in files.items()})
 
 

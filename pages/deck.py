@@ -6,7 +6,6 @@ from typing import cast
 
 from engine import limits
 from engine.deck.drawn import read_drawn_deck
-from engine.deck.powerpoint import powerpoint
 from engine.deck.reading import FOLDER, Deck, read_deck, read_deck_file
 from engine.errors import TokenglassError
 from engine.files.text import decode_file
@@ -43,10 +42,12 @@ def opened_deck() -> tuple[str, Deck] | None:
 
 
 def assembled_deck() -> bytes:
-    from engine.deck.pdf import pdf_of_images
-
     (drawn,) = files_in("slides", most_bytes=limits.LARGEST_UPLOAD_BYTES)
-    assemble = pdf_of_images if drawn.name.endswith(".pdf") else powerpoint
+    # Both are slow to import, and the static site has only the first.
+    if drawn.name.endswith(".pdf"):
+        from engine.deck.pdf import pdf_of_images as assemble
+    else:
+        from engine.deck.powerpoint import powerpoint as assemble
     with heavy_job(drawn.file_id) as progress:
         return assemble(read_drawn_deck(drawn.data), progress)
 

@@ -1,15 +1,17 @@
 """Put the slides that the browser has drawn into a PowerPoint file."""
 
 import io
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pptx
+from PIL import Image
+from pptx.enum.text import PP_ALIGN
+from pptx.presentation import Presentation
+from pptx.util import Pt
 
 from ..errors import TokenglassError
 from ..progress import Progress, ignore_progress
 from .drawn import DAMAGED, DrawnDeck, DrawnSlide
-
-if TYPE_CHECKING:
-    from pptx.presentation import Presentation
 
 # In points: a 16:9 slide of the usual size, with its title, its picture and its link from top down.
 _WIDTH = 960
@@ -30,9 +32,6 @@ _TITLE_ONLY = 5
 
 def powerpoint(deck: DrawnDeck, progress: Progress = ignore_progress) -> bytes:
     """Make a PowerPoint file with a slide for each of the deck's, and give its bytes."""
-    import pptx
-    from pptx.util import Pt
-
     talk = pptx.Presentation()
     talk.slide_width, talk.slide_height = Pt(_WIDTH), Pt(_HEIGHT)
     about = talk.core_properties
@@ -46,23 +45,17 @@ def powerpoint(deck: DrawnDeck, progress: Progress = ignore_progress) -> bytes:
     return file.getvalue()
 
 
-def _in_points(box: Sequence[float]) -> list[Any]:
-    from pptx.util import Pt
-
-    return [Pt(length) for length in box]
-
-
-def _lay_out_template(talk: "Presentation") -> None:
+def _lay_out_template(talk: Presentation) -> None:
     """Widen the template's 4:3 master, not each slide, so that the slides are easy to restyle."""
     widening = _WIDTH / 720
     title, body, *footers = talk.slide_master.placeholders
     for shape, box in ((title, _TITLE_BOX), (body, _BODY_BOX)):
-        shape.left, shape.top, shape.width, shape.height = _in_points(box)
+        shape.left, shape.top, shape.width, shape.height = map(Pt, box)
     for shape in footers:
         shape.left, shape.width = round(shape.left * widening), round(shape.width * widening)
 
 
-def _add_slide(talk: "Presentation", drawn: DrawnSlide) -> None:
+def _add_slide(talk: Presentation, drawn: DrawnSlide) -> None:
     slide = talk.slides.add_slide(
         talk.slide_layouts[_TITLE_ONLY if drawn.image else _TITLE_AND_TEXT]
     )
@@ -73,7 +66,7 @@ def _add_slide(talk: "Presentation", drawn: DrawnSlide) -> None:
     else:
         _write(slide.placeholders[1], drawn.description, _BODY_SIZE)
     if drawn.link.startswith(("http://", "https://")):
-        box = slide.shapes.add_textbox(*_in_points(_LINK_BOX))
+        box = slide.shapes.add_textbox(*map(Pt, _LINK_BOX))
         _write(box, "Open the live view", _LINK_SIZE)
         box.text_frame.paragraphs[0].runs[0].hyperlink.address = drawn.link
     if drawn.notes:
@@ -81,9 +74,6 @@ def _add_slide(talk: "Presentation", drawn: DrawnSlide) -> None:
 
 
 def _write(shape: Any, words: str, size: int, *, bold: bool = False) -> None:
-    from pptx.enum.text import PP_ALIGN
-    from pptx.util import Pt
-
     shape.text_frame.word_wrap = True
     shape.text_frame.text = words
     for paragraph in shape.text_frame.paragraphs:
@@ -93,8 +83,6 @@ def _write(shape: Any, words: str, size: int, *, bold: bool = False) -> None:
 
 
 def _add_picture(slide: Any, drawn: DrawnSlide) -> None:
-    from PIL import Image
-
     try:
         # Only its header is read, here and by the library.
         width, height = Image.open(io.BytesIO(drawn.image), formats=["PNG"]).size
@@ -103,7 +91,7 @@ def _add_picture(slide: Any, drawn: DrawnSlide) -> None:
     left, top, room_across, room_down = _BODY_BOX
     scale = min(room_across / width, room_down / height)
     box = (left + (room_across - width * scale) / 2, top, width * scale, height * scale)
-    picture = slide.shapes.add_picture(io.BytesIO(drawn.image), *_in_points(box))
+    picture = slide.shapes.add_picture(io.BytesIO(drawn.image), *map(Pt, box))
     picture.name = "Figure"
     # The library has no property for alternative text.
     picture.element.nvPicPr.cNvPr.set("descr", drawn.description)

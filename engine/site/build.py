@@ -25,8 +25,8 @@ from . import runtime
 from .bytecode import compile_modules
 from .content import deck_files, lesson_files
 from .folders import Files, read_folder, under, write_folder
-from .libraries import imported_libraries, is_needed_to_run, library_files
-from .licences import licences_text, model_sections, tokenizer_licence
+from .libraries import is_needed_to_run, library_files, pure_libraries
+from .licences import licences_text, tokenizer_licence
 from .models import site_models
 from .packs import LLAMA_PACK, sort_into_packs
 from .publishing import earlier_files, publish
@@ -43,6 +43,11 @@ _NOT_FOR_THE_WORKER = (
     "engine/training/",
     "pages/hosts/streamlit/",
 )
+# The libraries that are built for Pyodide, by their headings in licences.txt, and their packages.
+_WHEELS = {
+    f"{runtime.NUMPY}": runtime.NUMPY,
+    f"{runtime.PYPDFIUM2}, with PDFium": runtime.PYPDFIUM2,
+}
 _COMPILED_PACKAGES = ("numpy", "pypdfium2", "pypdfium2_cfg", "pypdfium2_raw")
 _STAGE = "Building the site"
 _STEPS = 4
@@ -86,14 +91,17 @@ def build_site(
 
     progress(_STAGE, 0, _STEPS)
     runtime.node_program("node")
-    pyodide, compiled = runtime.pyodide_files(), runtime.compiled_libraries()
-    wllama = runtime.wllama_files() if models else {}
+    pyodide, compiled = (
+        runtime.PYODIDE.files(),
+        {name: one.files() for name, one in _WHEELS.items()},
+    )
+    llama = runtime.llama_pack() if models else {}
     progress(_STAGE, 1, _STEPS)
     sources = [data.decode() for path, data in app.items() if path.endswith(".py")]
     app |= deck_file | under("tables", tables)
     app |= {path: data for model in models for path, data in model.app_files.items()}
     app["unicode_classes.json"] = json.dumps(unicode_classes(sources)).encode()
-    libraries = imported_libraries(sources)
+    libraries = pure_libraries()
     packages = {
         path: data
         for wheel in compiled.values()
@@ -115,11 +123,10 @@ def build_site(
 
     progress(_STAGE, 3, _STEPS)
     for model in models:
-        packs.contents[LLAMA_PACK] = runtime.llama_pack(wllama)
+        packs.contents[LLAMA_PACK] = llama
         packs.weights |= model.pieces
     site = site_files(pages, packs, environment)
-    of_models = model_sections(model_terms, wllama) if models else {}
-    site["licences.txt"] = licences_text(terms, of_models, libraries, compiled)
+    site["licences.txt"] = licences_text(terms, model_terms, libraries, compiled)
     publish(out, site)
     progress(_STAGE, 4, _STEPS)
     return BuiltSite(sum(map(len, site.values())), notes)

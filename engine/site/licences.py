@@ -10,11 +10,13 @@ from ..settings import ROOT
 from ..tokenizers.loading import source_of
 from .folders import Files
 from .libraries import licence_of
-from .runtime import PLOTLY_VERSION, PYODIDE_VERSION, WLLAMA_VERSION, plotly_files
+from .runtime import PLOTLY, PYODIDE, WLLAMA
 
 _LICENCE_FILES = ("LICENSE", "LICENSE.txt", "LICENSE.md", "NOTICE", "USE_POLICY.md")
 _CARD = "README.md"
 _NAMED_IN_CARD = re.compile(r"^license(?:_name|_link)?: *(\S.*)$", re.MULTILINE)
+_UNSTATED = "Its files state no licence."
+_CONVERTED = "Its weights were converted to GGUF and rounded to 8 bits."
 # docs/credits.md has these in full.
 _DATA = """Its tokeniser, models and recorded results were computed from:
 - OpenStax College textbooks, under CC BY 3.0: https://creativecommons.org/licenses/by/3.0/
@@ -23,7 +25,7 @@ _DATA = """Its tokeniser, models and recorded results were computed from:
 - SCOWL, by Kevin Atkinson and contributors, under its own permissive licence
 - genai-prices, by Pydantic and contributors, under the MIT licence"""
 _PYODIDE = f"""Mozilla Public License 2.0: https://www.mozilla.org/MPL/2.0/
-Source: https://github.com/pyodide/pyodide/tree/{PYODIDE_VERSION}
+Source: https://github.com/pyodide/pyodide/tree/{PYODIDE.version}
 It includes CPython, under the PSF licence: https://docs.python.org/3.14/license.html"""
 _LLAMA_CPP = """It includes llama.cpp, under the same terms. Copyright (c) The ggml authors.
 Source: https://github.com/ggml-org/llama.cpp"""
@@ -54,16 +56,6 @@ def tokenizer_licence(name: str) -> str | None:
     return "\n\n".join([source, *stated, *texts.values()]) if stated or texts else None
 
 
-def model_sections(terms: Mapping[str, str | None], wllama: Files) -> dict[str, str]:
-    """Give the sections for a site's models, by their names, and for what runs them."""
-    changed = "Its weights were converted to GGUF and rounded to 8 bits."
-    sections = {
-        f"The model {name}": f"{changed}\n\n{text or 'Its files state no licence.'}"
-        for name, text in terms.items()
-    }
-    return sections | {f"wllama {WLLAMA_VERSION}": f"{wllama['LICENCE'].decode()}\n{_LLAMA_CPP}"}
-
-
 def _own_licence() -> str:
     if (in_a_checkout := ROOT / "LICENSE").is_file():
         return in_a_checkout.read_text(encoding="utf-8").strip()
@@ -77,21 +69,21 @@ def _wheel_licences(wheel: Files) -> str:
 
 def licences_text(
     tokenizers: Mapping[str, str | None],
-    models: Mapping[str, str],
+    models: Mapping[str, str | None],
     libraries: Sequence[metadata.Distribution],
     compiled: Mapping[str, Files],
 ) -> bytes:
-    sections = {
-        "Tokenglass": f"{_own_licence()}\n\n{_DATA}",
-        **{
-            f"The tokeniser {name}": text or "Its files state no licence."
-            for name, text in tokenizers.items()
-        },
-        **models,
-        f"Pyodide {PYODIDE_VERSION}": _PYODIDE,
-        f"plotly.js {PLOTLY_VERSION}": plotly_files()["LICENSE"].decode(),
-        **{f"{library.name} {library.version}": licence_of(library) for library in libraries},
-        **{name: _wheel_licences(wheel) for name, wheel in compiled.items()},
-    }
+    """Write licences.txt. A tokeniser or a model maps to its terms, or to None if it has none."""
+    sections = {"Tokenglass": f"{_own_licence()}\n\n{_DATA}"}
+    for name, terms in tokenizers.items():
+        sections[f"The tokeniser {name}"] = terms or _UNSTATED
+    for name, terms in models.items():
+        sections[f"The model {name}"] = f"{_CONVERTED}\n\n{terms or _UNSTATED}"
+    if models:
+        sections[f"wllama {WLLAMA.version}"] = f"{WLLAMA.files()['LICENCE'].decode()}\n{_LLAMA_CPP}"
+    sections[f"Pyodide {PYODIDE.version}"] = _PYODIDE
+    sections[f"plotly.js {PLOTLY.version}"] = PLOTLY.files()["LICENSE"].decode()
+    sections |= {f"{library.name} {library.version}": licence_of(library) for library in libraries}
+    sections |= {name: _wheel_licences(wheel) for name, wheel in compiled.items()}
     text = "\n\n\n".join(f"{name}\n{'=' * len(name)}\n\n{text}" for name, text in sections.items())
     return text.encode("utf-8-sig")  # a plain server does not say which encoding it is

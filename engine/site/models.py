@@ -16,6 +16,7 @@ import gguf
 from .. import limits
 from ..errors import TokenglassError
 from ..files.destination import write_whole
+from ..files.recorded import sha256_of
 from ..models import loading
 from ..models.browser import Description, description_path, map_axes_path
 from ..models.catalogue import BUILT_IN_MODELS, MODELS
@@ -127,7 +128,7 @@ def _converted(
     if not files.has_weights(source, folder):
         raise files.no_safetensors(source)
     inputs = [folder / files.CONFIG, *files.weight_files(source, folder)]
-    checksums = map(_checksum, [*inputs, Path(gguf_writer.__file__), Path(__file__)])
+    checksums = map(sha256_of, [*inputs, Path(gguf_writer.__file__), Path(__file__)])
     key = hashlib.sha256(f"{[*checksums, tokenizer.size]}".encode()).hexdigest()[:32]
     cached = cache_folder() / "models" / key
     record = cached / "converted.json"
@@ -164,8 +165,3 @@ def _convert(
         "map_axes": axes.astype(float).round(7).tolist(),
         "map_origin": origin.astype(float).round(7).tolist(),
     }
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

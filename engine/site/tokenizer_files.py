@@ -54,9 +54,9 @@ def choose_tokenizers(
 
 def _mistral_folder() -> Path:
     """Unpack Mistral 7B v0.3's tokeniser from its maker's package, which needs no account."""
-    version = runtime.MISTRAL_COMMON_VERSION
+    version = runtime.MISTRAL_COMMON.version
     folder = runtime.cache_folder() / f"mistral-common-{version}"
-    with zipfile.ZipFile(runtime.mistral_common_wheel()) as wheel:
+    with zipfile.ZipFile(runtime.MISTRAL_COMMON.fetched()) as wheel:
         model = wheel.read("mistral_common/data/mistral_instruct_tokenizer_240323.model.v3")
         licence = wheel.read(f"mistral_common-{version}.dist-info/licenses/LICENSE")
     folder.mkdir(exist_ok=True)

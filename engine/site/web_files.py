@@ -15,7 +15,7 @@ from ..tokenizers.browser.in_browser import file_stem
 from .folders import Files, read_folder, under
 from .minifying import minified
 from .packs import COURSE_TABLE, FIRST_PACKS, Packs, pack_file
-from .runtime import plotly_files
+from .runtime import PLOTLY
 
 # One entry of what pages/hosts/browser/default_views.py prints.
 PageRun = Mapping[str, Any]
@@ -34,7 +34,7 @@ _NOT_AT_FIRST = (
 
 
 def site_files(pages: Sequence[PageRun], packs: Packs, environment: dict[str, str]) -> Files:
-    packs.add_web_file("plotly.js", plotly_files()["plotly-basic.min.js"])
+    packs.add_web_file("plotly.js", PLOTLY.files()["plotly-basic.min.js"])
     # Only this one has WebGL. With SVG, the map of a real model's tokens takes 400 MB more.
     whole = metadata.distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
     packs.add_web_file("plotly-webgl.js", Path(str(whole)).read_bytes())

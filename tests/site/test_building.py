@@ -46,10 +46,10 @@ def test_a_missing_client_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
     assert "Install Node.js" in refusal("--out", tmp_path)
     with pytest.raises(TokenglassError, match="needs npm"):
-        runtime.pyodide_files()
+        runtime.PYODIDE.files()
     monkeypatch.setitem(sys.modules, "pip", None)
     with pytest.raises(TokenglassError, match="needs pip"):
-        runtime.numpy_wheel()
+        runtime.NUMPY.fetched()
 
 
 @pytest.mark.parametrize(
@@ -61,9 +61,9 @@ def test_a_missing_client_is_named(tmp_path, monkeypatch):
 )
 def test_a_wrong_or_failed_download_is_not_kept(tmp_path, monkeypatch, client, message):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(runtime, "_pip_download", lambda _: [sys.executable, "-S", "-c", client])
+    monkeypatch.setattr(runtime.Wheel, "command", lambda _: [sys.executable, "-S", "-c", client])
     with pytest.raises(TokenglassError, match=message):
-        runtime.numpy_wheel()
+        runtime.NUMPY.fetched()
     assert list(runtime.cache_folder().iterdir()) == []
 
 

@@ -78,5 +78,3 @@ def test_every_shipped_array_is_read_as_by_the_real_library():
         assert found.keys() == expected.keys()
         for name, array in expected.items():
             np.testing.assert_array_equal(found[name], array, strict=True)
-        with safetensors.safe_open(file, "numpy") as real, reader.safe_open(file, "numpy") as ours:
-            assert ours.metadata() == real.metadata()

@@ -9,7 +9,6 @@ import click
 
 from ...deck.drawn import read_drawn_deck
 from ...deck.pdf import finished_pdf
-from ...deck.powerpoint import powerpoint
 from ...deck.reading import Slide, read_deck_file
 from ...errors import TokenglassError
 from ...files.destination import check_destination, write_whole
@@ -56,6 +55,8 @@ def deck(file: Path, out: Path, address: str | None, load: bool, as_json: bool) 
             raise TokenglassError(answer["problem"])
         drawn = read_drawn_deck(json.dumps(answer))
         if image_format == "png":
+            from ...deck.powerpoint import powerpoint  # slow to import
+
             write_whole(out, powerpoint(drawn))
         else:
             pages = svgs_to_pdf(browser, [slide.image for slide in drawn.slides])

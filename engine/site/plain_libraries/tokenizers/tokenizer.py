@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
+from typing import Literal
 
 from .added import AddedFinder, AddedToken
 from .aligned import Aligned, Span, aligned
@@ -104,13 +105,8 @@ class Tokenizer:
 
     encode_batch_fast = encode_batch
 
-    def decode(self, ids: list[int], skip_special_tokens: bool) -> str:
-        kept = (
-            i
-            for i in ids
-            if not (skip_special_tokens and i in self._added and self._added[i].special)
-        )
-        pieces = [piece for piece in map(self.id_to_token, kept) if piece is not None]
+    def decode(self, ids: list[int], skip_special_tokens: Literal[False]) -> str:
+        pieces = [piece for piece in map(self.id_to_token, ids) if piece is not None]
         return "".join(self.decoder.run(pieces)) if self.decoder else " ".join(pieces)
 
     def token_to_id(self, piece: str) -> int | None:

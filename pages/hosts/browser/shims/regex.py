@@ -8,23 +8,12 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from re import DOTALL, IGNORECASE, MULTILINE, VERBOSE, I, M, Match, S, error, escape
+from re import DOTALL, IGNORECASE, MULTILINE, VERBOSE, Match, error, escape
 from typing import Any
 
-__all__ = [
-    "DOTALL",
-    "IGNORECASE",
-    "MULTILINE",
-    "VERBOSE",
-    "I",
-    "M",
-    "Match",
-    "S",
-    "error",
-    "escape",
-]
+__all__ = ["DOTALL", "IGNORECASE", "MULTILINE", "VERBOSE", "Match", "error", "escape"]
 
-V1 = VERSION1 = 1 << 16
+V1 = 1 << 16
 
 # Filled from engine/site/unicode_classes.py.
 CLASSES: dict[str, Sequence[Sequence[int]]] = {}
