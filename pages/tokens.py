@@ -1,8 +1,8 @@
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
 from pages.sections.tokens_inspection import inspection_views
-from pages.sections.tokens_start import start_here
 from pages.ui import show
 from pages.ui.controls import more_options, text_box
+from pages.ui.props import Effect
 from pages.ui.token_view import token_view
 from pages.ui.tokenizer_picker import open_tokenizer, special_toggle, tokenizer_picker
 from pages.ui.view import current_view
@@ -16,6 +16,37 @@ PRESETS = {
     "Code": "def mean(values):\n    return sum(values) / len(values)",
     "Emoji": "I ❤️ flamingos 🦩 and my family 👩‍👩‍👧",
 }
+# Where a newcomer goes next. The browser cuts these itself, so the first paint is no slower.
+EFFECTS: list[Effect] = [
+    {
+        "page": "trailing-space",
+        "title": "A trailing space",
+        "example": "Once upon a ",
+        "field": "text",
+        "lead": "A space belongs to the next word. Left on its own, it can wreck the answer.",
+    },
+    {
+        "page": "glitch-tokens",
+        "title": "Glitch tokens",
+        "example": "Hi ZippyMarmotBaron",
+        "field": None,
+        "lead": "Some tokens are in the vocabulary, though the model never met them in training.",
+    },
+    {
+        "page": "numbers",
+        "title": "Fragile arithmetic",
+        "example": "2019 + 2091",
+        "field": "text",
+        "lead": "Numbers are cut unevenly, so their digits do not line up.",
+    },
+    {
+        "page": "spelling",
+        "title": "Miscounted letters",
+        "example": "strawberry",
+        "field": "text",
+        "lead": "A model gets ids, and an id does not say which letters are in it.",
+    },
+]
 
 with text_box(EXAMPLE, PRESETS, ignored_by=("search", "card")) as row:
     name = tokenizer_picker(row)
@@ -43,7 +74,7 @@ show.why(
     "the small model on the other pages."
 )
 inspection_views(tokenizer, special)
-start_here()
+show.widget("effects", {"type": "start_here", "tokenizer": DEFAULT_TOKENIZER, "effects": EFFECTS})
 
 show.explain(
     "How do I read the picture?",

@@ -23,7 +23,7 @@ from ..ui import show
 from ..ui.controls import controls
 from ..ui.remembered import remembered
 from ..ui.table_menus import table_menus
-from ..ui.uploads import identity, is_large, source_of, uploaded_files
+from ..ui.uploads import uploaded_files
 from ..ui.view import current_view
 
 
@@ -36,17 +36,14 @@ class _Columns:
 def measure_uploads(tokenizer: Tokenizer) -> Measured:
     if folder := _folder_on_this_computer():
         return _measure_folder(tokenizer, folder)
-    files, encoding = uploaded_files(
-        "Text, PDF, Word, notebooks, tables, or a folder as a zip file"
-    )
-    sources = [source_of(file, encoding) for file in files]
-    heavy = is_large(*files)
-    sources, header, inputs = table_menus(sources, identity(files, encoding))
+    label = "Text, PDF, Word, notebooks, tables, or a folder as a zip file"
+    files = table_menus(uploaded_files(label))
+    sources, inputs = files.sources, files.inputs
     tables = remembered(
         "columns",
         inputs,
-        lambda progress: [_columns_of(source, header, progress) for source in sources],
-        heavy=heavy,
+        lambda progress: [_columns_of(source, files.header, progress) for source in sources],
+        heavy=files.heavy,
     )
     if not any(tables) and any(folders.is_zip(source.name) for source in sources):
         places = [(f"{one.name}/" if len(sources) > 1 else "", one) for one in sources]
@@ -66,11 +63,11 @@ def measure_uploads(tokenizer: Tokenizer) -> Measured:
             [source for source, table in pairs if not table],
             [(source, chosen[table.names]) for source, table in pairs if table],
             group=group,
-            header=header,
+            header=files.header,
             prefixes=prefixes,
             progress=progress,
         ),
-        heavy=heavy,
+        heavy=files.heavy,
     )
 
 

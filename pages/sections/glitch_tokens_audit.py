@@ -1,5 +1,7 @@
 """Audit your own model: its added tokens, the counts of its training text, and the report."""
 
+from functools import partial
+
 from engine.models.base import Embeddings, Model
 from engine.models.catalogue import MODELS
 from engine.models.under_training.counts import CorpusCounts, count_sources
@@ -71,16 +73,10 @@ def _corpus(model: Embeddings, is_open: bool) -> CorpusCounts | None:
         uploads.upload_box(_BOX, "Training text: plain text, or JSON Lines", multiple=True)
     if not (files := uploads.files_in(_BOX)):
         return None
-    view = current_view()
-    view.uploads.append("the training text")
-    encoding = uploads.encoding_menu() if is_open else view.get("encoding") or None
-
-    def count(progress: Progress) -> CorpusCounts:
-        sources = [uploads.source_of(file, encoding) for file in files]
-        return count_sources(model.tokenizer, sources, progress)
-
-    inputs = (model.tokenizer, uploads.identity(files, encoding))
-    return remembered("corpus", inputs, count, heavy=uploads.is_large(*files))
+    encoding = uploads.encoding_menu() if is_open else current_view().get("encoding") or None
+    text = uploads.open_files(files, "the training text", encoding)
+    count = partial(count_sources, model.tokenizer, text.sources)
+    return remembered("corpus", (model.tokenizer, text.inputs), count, heavy=text.heavy)
 
 
 def _base(is_open: bool) -> Embeddings | None:

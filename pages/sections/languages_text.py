@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from engine.files import parallel
 from engine.files.parallel import ParallelText
-from engine.files.source import Source
 from engine.files.tables import open_table
 from engine.progress import Progress
 from engine.questions.report import Report
@@ -18,7 +17,6 @@ from ..ui.controls import box_text, controls
 from ..ui.jobs import is_long
 from ..ui.remembered import remembered
 from ..ui.table_menus import table_menus
-from ..ui.view import current_view
 
 
 @dataclass(frozen=True)
@@ -35,18 +33,17 @@ OUR_PASSAGE = OwnText(lambda _: parallel.shipped_passage(), "")
 def own_text() -> OwnText:
     """Take an upload, or else what is in the box, or else our passage, and draw their menus."""
     label = "Or a table with one column a language"
-    for file in uploads.upload_box("parallel_upload", label):
-        current_view().uploads.append("the uploaded parallel text")
+    if files := uploads.upload_box("parallel_upload", label):
         encoding = uploads.encoding_menu()
         if box_text().strip():
             show.note("The upload is read, not the box. Remove it to use the box.")
-        source = uploads.source_of(file, encoding)
-        return _from_table(source, uploads.identity([file], encoding), uploads.is_large(file))
+        return _from_table(uploads.open_files(files[:1], "the uploaded parallel text", encoding))
     text = box_text()
     if not text.strip():
         return OUR_PASSAGE
     if pasted := parallel.pasted_table(text):
-        return _from_table(replace(pasted, bounds=uploads.upload_bounds()), text, is_long(text))
+        source = replace(pasted, bounds=uploads.upload_bounds())
+        return _from_table(uploads.OpenFiles([source], text, is_long(text)))
     return OwnText(
         lambda progress: parallel.parallel_from_text(text, progress), text, is_long(text)
     )
@@ -60,15 +57,15 @@ def translations(tokenizer: Tokenizer, own: OwnText) -> Report[Premiums]:
     return remembered(f"premiums-{tokenizer.name}", inputs, measure, heavy=own.heavy)
 
 
-def _from_table(source: Source, inputs: Hashable, heavy: bool) -> OwnText:
-    (source,), header, inputs = table_menus([source], inputs)
+def _from_table(files: uploads.OpenFiles) -> OwnText:
+    files = table_menus(files)
 
     def survey(progress: Progress) -> tuple[list[str], list[str]]:
-        table = open_table(source, header=header, progress=progress)
+        table = open_table(files.sources[0], header=files.header, progress=progress)
         others = parallel.other_columns(table)
         return table.columns, [name for name in table.columns if name not in others]
 
-    names, likely = remembered("columns", inputs, survey, heavy=heavy)
+    names, likely = remembered("columns", files.inputs, survey, heavy=files.heavy)
     with controls("columns") as row:
         chosen = row.several("column", "Languages", {name: name for name in names}, likely)
     if not chosen and likely:
@@ -76,8 +73,8 @@ def _from_table(source: Source, inputs: Hashable, heavy: bool) -> OwnText:
         raise show.Waiting
 
     def read(progress: Progress) -> ParallelText:
-        table = open_table(source, header=header, progress=progress)
+        table = open_table(files.sources[0], header=files.header, progress=progress)
         # Our own guess is made again there, so that the notes give its reasons.
         return parallel.parallel_from_table(table, [] if chosen == likely else chosen, progress)
 
-    return OwnText(read, (inputs, tuple(chosen)), heavy)
+    return OwnText(read, (files.inputs, tuple(chosen)), files.heavy)

@@ -12,7 +12,6 @@ from ..ui import show, uploads
 from ..ui.controls import controls
 from ..ui.jobs import is_long
 from ..ui.remembered import remembered
-from ..ui.view import current_view
 from .lesson_text import Blocks
 
 _PLACEHOLDER = "One for each student, such as …/lesson#?topic=quiz&quiz=…&answers=2-3-2-1-2"
@@ -34,13 +33,12 @@ def _count(lesson: Lesson) -> Report[ClassAnswers]:
     """Count pasted and uploaded links together, for those who sent theirs late."""
     with controls("links") as options:
         pasted = options.text("links", "Quiz links", rows=3, placeholder=_PLACEHOLDER, stored=True)
-    files = uploads.upload_box("class", "A form's spreadsheet, as Excel or CSV", multiple=True)
-    if files:
-        current_view().uploads.append("the uploaded answers")
+    sheets = uploads.upload_box("class", "A form's spreadsheet, as Excel or CSV", multiple=True)
+    files = uploads.open_files(sheets, "the uploaded answers")
 
     def count(progress: Progress) -> Report[ClassAnswers]:
-        uploaded = (rows_of(uploads.source_of(file), progress) for file in files)
+        uploaded = (rows_of(source, progress) for source in files.sources)
         return reports.class_answers(lesson, chain(pasted.splitlines(), *uploaded))
 
-    inputs = (pasted, uploads.identity(files, None), repr(lesson.quiz))
-    return remembered("class", inputs, count, heavy=uploads.is_large(*files) or is_long(pasted))
+    inputs = (pasted, files.inputs, repr(lesson.quiz))
+    return remembered("class", inputs, count, heavy=files.heavy or is_long(pasted))

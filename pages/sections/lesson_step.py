@@ -47,7 +47,7 @@ def show_step(lesson: Lesson, step: Step) -> None:
 
 
 def _show_live_view(step: Step) -> dict[str, Any]:
-    """Gives the step's settings, with the visitor's changes."""
+    """Draw the step's picture, and return its settings with the visitor's changes."""
     settings = dict(step.settings)
     if step.experiment not in VIEWS:
         return settings

@@ -36,7 +36,7 @@ class Blocks:
         self.lesson, self.stop = lesson, stop
 
     def show(self, key: str, *screens: Sequence[Block]) -> None:
-        """Present shows one screen at a time."""
+        """Draw some screens of blocks, which Present shows one at a time."""
         show.widget(key, {"type": "lesson", "stop": self.stop, "screens": screens})
 
     def show_stops(self) -> None:
@@ -62,18 +62,13 @@ class Blocks:
         Nothing is marked, or even sent to the browser, until the answer is revealed.
         """
         chosen, revealed = chosen_of(question, values[place]), is_revealed(question, values[place])
-        drawn: list[Choice] = [
-            {
-                "html": self._html(choice.text, inline=True),
-                "chosen": index == chosen,
-                "mark": "right"
-                if revealed and choice.right
-                else "wrong"
-                if index == chosen
-                else "",
-            }
+        drawn = [
+            Choice(html=self._html(choice.text, inline=True), chosen=index == chosen, mark="")
             for index, choice in enumerate(question.choices)
         ]
+        for shown, choice in zip(drawn, question.choices, strict=True):
+            if shown["chosen"] or (revealed and choice.right):
+                shown["mark"] = "right" if choice.right else "wrong"
         return {
             "type": "choices",
             "name": name,

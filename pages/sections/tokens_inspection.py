@@ -36,13 +36,6 @@ def inspection_views(tokenizer: Tokenizer, special: bool) -> None:
             chat_view(tokenizer)
 
 
-def _start_of(whole: str, limit: int) -> str:
-    text = excerpt(whole, limit)
-    if len(text) < len(whole):
-        show.note(f"This view uses the first {len(text):,} characters of the text.")
-    return text
-
-
 def _decode(tokenizer: Tokenizer, special: bool) -> None:
     with controls("decode") as row:
         typed = row.text(
@@ -52,7 +45,9 @@ def _decode(tokenizer: Tokenizer, special: bool) -> None:
             placeholder="Paste ids, or leave this empty to use those of your text",
         )
         row.add(tokenizer_menu("decoder", "Also read them with", "no other tokeniser"))
-    text = "" if typed.strip() else _start_of(box_text(), limits.COMPARED_CHARACTERS)
+    whole = "" if typed.strip() else box_text()
+    if len(text := excerpt(whole, limits.COMPARED_CHARACTERS)) < len(whole):
+        show.note(f"This view uses the first {len(text):,} characters of the text.")
     readers = [tokenizer]
     if other := row.view.get("decoder"):
         with show.guarded():

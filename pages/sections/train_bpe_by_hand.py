@@ -1,5 +1,7 @@
 """The Train page's tasks for students."""
 
+from functools import partial
+
 from engine.pictures import parts
 from engine.topics.train_bpe import reports
 from engine.topics.train_bpe.exercises import Graded, cut_inline, pair_inline, tasks
@@ -7,8 +9,7 @@ from engine.topics.train_bpe.exercises import Graded, cut_inline, pair_inline, t
 from ..ui import show
 from ..ui.controls import controls
 from ..ui.remembered import remembered
-from ..ui.uploads import is_large, source_of, upload_box
-from ..ui.view import current_view
+from ..ui.uploads import open_files, upload_box
 from .train_bpe_choices import Given
 
 _HIGHEST_SEED = 999_999
@@ -48,19 +49,13 @@ def set_tasks() -> None:
 
 def check_own_merges(given: Given) -> None:
     """Ask for a student's merges, and compare them with ours on the page's corpus and choices."""
-    files = upload_box(
-        "own-merges", "Your merges of the corpus above: a merges.txt, JSON or .model"
-    )
-    if not files:
+    label = "Your merges of the corpus above: a merges.txt, JSON or .model"
+    files = open_files(upload_box("own-merges", label), "the uploaded merges")
+    if not files.sources:
         return
-    current_view().uploads.append("the uploaded merges")
-    corpus = given.counted()
-    report = remembered(
-        "own merges",
-        (given.inputs, files[0].file_id),
-        lambda progress: reports.check_merges(corpus, source_of(files[0]), progress),
-        heavy=given.is_heavy or is_large(*files),
-    )
+    check = partial(reports.check_merges, given.counted(), files.sources[0])
+    inputs = given.inputs, files.inputs
+    report = remembered("own merges", inputs, check, heavy=given.is_heavy or files.heavy)
     show.report(report, leads=False)
 
 

@@ -21,7 +21,7 @@ from ..ui.controls import Changes, Options, box_text, controls, more_options, te
 from ..ui.jobs import is_long
 from ..ui.remembered import remembered
 from ..ui.table_menus import table_menus
-from ..ui.uploads import identity, is_large, source_of, uploaded_files
+from ..ui.uploads import uploaded_files
 from ..ui.view import current_view
 
 _EXAMPLE = (
@@ -120,15 +120,14 @@ def ask_for_corpus(choices: Choices) -> Given:
         text = current_view().raw("text", box_text())
         reading = Reading(choices.read_as)
         return Given([text], recipe, reading, (text, recipe, reading), is_long(text))
-    files, encoding = uploaded_files("Text to learn from: .txt, .csv, .jsonl, .pdf and the like")
-    sources = [source_of(one, encoding) for one in files]
-    sources, header, inputs = table_menus(sources, identity(files, encoding))
+    label = "Text to learn from: .txt, .csv, .jsonl, .pdf and the like"
+    files = table_menus(uploaded_files(label))
     column = ""
-    if any(map(is_table, sources)):
+    if any(map(is_table, files.sources)):
         with controls("column") as row:
             column = row.text("column", "Column", placeholder="Work it out")
-    reading = Reading(choices.read_as, column or None, header)
-    return Given(sources, recipe, reading, (inputs, recipe, reading), is_large(*files))
+    reading = Reading(choices.read_as, column or None, files.header)
+    return Given(files.sources, recipe, reading, (files.inputs, recipe, reading), files.heavy)
 
 
 def _recipe_controls(row: Options) -> tuple[str, Callable[[], Recipe], str]:

@@ -1,35 +1,32 @@
 """The menus that say how to read a table: its sheet, its delimiter and its first row."""
 
-from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from engine.files.csv_rows import DELIMITER_NAMES
-from engine.files.source import Source
 from engine.files.tables import sheets_of
 
 from .controls import controls
 from .remembered import remembered
+from .uploads import OpenFiles
 
 _GUESS = {"": "Work it out"}
 _WORKBOOKS = (".xlsx", ".xlsm")
 _DELIMITED = (".csv", ".tsv")
 
 
-def table_menus(
-    sources: Sequence[Source], inputs: Hashable
-) -> tuple[list[Source], bool | None, Hashable]:
-    """Draw the menus that apply, before the tables are read, since a wrong guess may stop that.
+def table_menus(files: OpenFiles) -> OpenFiles:
+    """Draw the menus that apply, and return the files with the visitor's choices.
 
-    Gives the sources with the visitor's choices, whether the first row is a header, and `inputs`
-    with those choices added.
+    They are drawn before the tables are read, since a wrong guess may stop that.
     """
+    sources = files.sources
     books = [source for source in sources if source.ending in _WORKBOOKS]
     is_delimited = any(source.ending in _DELIMITED for source in sources)
     if not books and not is_delimited:
-        return list(sources), None, inputs
+        return files
     sheets = remembered(
         "sheets",
-        inputs,
+        files.inputs,
         lambda progress: [sheets_of(one, progress) if one in books else [] for one in sources],
         heavy=bool(books),
     )
@@ -47,4 +44,5 @@ def table_menus(
         replace(source, sheet=sheet if sheet in book else None, delimiter=delimiter)
         for source, book in zip(sources, sheets, strict=True)
     ]
-    return chosen, header == "1" if header else None, (inputs, sheet, delimiter, header)
+    inputs = files.inputs, sheet, delimiter, header
+    return OpenFiles(chosen, inputs, files.heavy, header == "1" if header else None)

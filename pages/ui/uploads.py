@@ -1,7 +1,7 @@
 """Files that a visitor brings. The browser keeps them, so they last as long as its tab."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
 from engine import limits
@@ -15,6 +15,9 @@ from .controls import controls
 from .props import UploadBox
 from .view import current_view
 
+# Reading one of these is a heavy job, however small the file.
+_COMPRESSED = (".gz", ".pdf", ".docx", ".xlsx", ".xlsm", ".parquet", ".zip")
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -27,6 +30,18 @@ class Upload:
     @property
     def size(self) -> int:
         return len(self.data)
+
+
+@dataclass(frozen=True)
+class OpenFiles:
+    """Holds files that are ready to be read. It holds their bytes too, so never cache it."""
+
+    sources: Sequence[Source]
+    # For `remembered`: it changes whenever the files do, or the way in which they are read.
+    inputs: Hashable
+    heavy: bool
+    # Whether a table's first row names its columns, if the visitor has said.
+    header: bool | None = None
 
 
 def upload_box(
@@ -76,19 +91,25 @@ def files_in(key: str, *, most_bytes: int = limits.UPLOAD_BYTES) -> list[Upload]
     return files
 
 
-def uploaded_files(label: str, key: str | None = None) -> tuple[list[Upload], str | None]:
-    """Ask for files, and return them with the encoding if the visitor has named one."""
-    files = upload_box(key or current_view().page, label, multiple=True)
+def uploaded_files(label: str) -> OpenFiles:
+    """Ask for the page's files and their encoding. With no file, end the guarded block."""
+    files = upload_box(current_view().page, label, multiple=True)
     if not files:
         show.answer("Upload a file to begin. Your browser keeps it for as long as this tab.")
         raise show.Waiting
-    current_view().uploads.append("the uploaded files")
-    return files, encoding_menu()
+    return open_files(files, "the uploaded files", encoding_menu())
 
 
-def source_of(file: Upload, encoding: str | None = None) -> Source:
-    """Wrap an upload for the readers of engine/files. It holds the bytes, so do not cache it."""
-    return Source(file.name, file.data, encoding, upload_bounds())
+def open_files(files: Sequence[Upload], what: str, encoding: str | None = None) -> OpenFiles:
+    """Prepare uploads for the readers of engine/files. Share says that a link lacks `what`."""
+    if files:
+        current_view().uploads.append(what)
+    is_compressed = any(file.name.lower().endswith(_COMPRESSED) for file in files)
+    return OpenFiles(
+        [Source(file.name, file.data, encoding, upload_bounds()) for file in files],
+        inputs=(*(file.file_id for file in files), encoding),
+        heavy=is_compressed or sum(file.size for file in files) >= limits.HEAVY_FROM_CHARACTERS,
+    )
 
 
 def upload_bounds() -> Bounds:
@@ -97,21 +118,9 @@ def upload_bounds() -> Bounds:
     return HOSTED if is_hosted() else LOCAL
 
 
-def identity(files: Sequence[Upload], encoding: str | None) -> tuple[str | None, ...]:
-    """Make a cache key that changes when the files or their encoding do."""
-    return (*(file.file_id for file in files), encoding)
-
-
 def encoding_menu() -> str | None:
     with controls("encoding") as row:
         return row.choice("encoding", "Encoding", {"": "Work it out"} | ENCODINGS) or None
-
-
-def is_large(*files: Upload) -> bool:
-    """Tell whether reading the files is a heavy job, as it may be for any compressed file."""
-    packed_kinds = (".gz", ".pdf", ".docx", ".xlsx", ".xlsm", ".parquet", ".zip")
-    packed = any(file.name.lower().endswith(packed_kinds) for file in files)
-    return packed or sum(file.size for file in files) >= limits.HEAVY_FROM_CHARACTERS
 
 
 def answer_parameter(question: str, file: Upload) -> str:

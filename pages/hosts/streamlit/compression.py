@@ -61,24 +61,26 @@ class CompressOnce:
         return file
 
     async def _compress(self, scope: Scope) -> _File | None:
-        messages: list[Message] = []
-
-        async def collect(message: Message) -> None:
-            messages.append(message)
-
-        async def never() -> Message:
-            return await asyncio.Future()
-
         headers = [header for header in scope["headers"] if header[0] == b"host"]
-        await self._app({**scope, "headers": headers}, never, collect)
-        kind = Headers(raw=messages[0]["headers"]).get("content-type", "")
+        start, body = await whole_response(self._app, {**scope, "headers": headers})
+        kind = Headers(raw=start["headers"]).get("content-type", "")
         # Streamlit answers an unknown address with its index page.
-        if messages[0]["status"] != 200 or "html" in kind:
+        if start["status"] != 200 or "html" in kind:
             return None
         if scope["path"].endswith(".js"):
             kind = "text/javascript; charset=utf-8"  # whatever Windows' registry says
-        body = b"".join(message.get("body", b"") for message in messages)
         level = 6 if is_hosted() else 0  # on one computer there is no network to spare
         if len(body) < _THREAD_FROM_BYTES:
             return kind, gzip.compress(body, level)
         return kind, await asyncio.to_thread(gzip.compress, body, level)
+
+
+async def whole_response(app: ASGIApp, scope: Scope) -> tuple[Message, bytes]:
+    """Put a GET request to `app`, and return the start of its response and all of the body."""
+    messages: list[Message] = []
+
+    async def collect(message: Message) -> None:
+        messages.append(message)
+
+    await app(scope, asyncio.Future, collect)  # the request has no body, and never disconnects
+    return messages[0], b"".join(message.get("body", b"") for message in messages)

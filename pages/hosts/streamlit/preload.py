@@ -1,8 +1,9 @@
 """Name the app's files in Streamlit's index page, so that they arrive while Streamlit starts."""
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from .compression import whole_response
 from .web_assets import assets_path, preload_tags
 
 # The page must come whole and plain, and the tags change when the app does.
@@ -21,32 +22,16 @@ class PreloadAssets:
         if scope.get("method") != "GET" or "html" not in Headers(scope=scope).get("accept", ""):
             await self._app(scope, receive, send)
             return
-        start: Message | None = None
-        page = b""
-
-        async def add_tags(message: Message) -> None:
-            nonlocal start, page
-            if message["type"] == "http.response.start" and _is_page(message):
-                start = message
-            elif start is None:
-                await send(message)
-            else:
-                page += message.get("body", b"")
-                if not message.get("more_body"):
-                    page = page.replace(b"</head>", _tags().encode() + b"</head>", 1)
-                    MutableHeaders(scope=start)["content-length"] = str(len(page))
-                    await send(start)
-                    await send({"type": "http.response.body", "body": page})
-
         headers = [header for header in scope["headers"] if header[0] not in _DROPPED]
-        await self._app({**scope, "headers": headers}, receive, add_tags)
+        start, body = await whole_response(self._app, {**scope, "headers": headers})
+        sent = MutableHeaders(scope=start)
+        if start["status"] == 200 and sent.get("content-type", "").startswith("text/html"):
+            body = body.replace(b"</head>", _tags().encode() + b"</head>", 1)
+            sent["content-length"] = str(len(body))
+        await send(start)
+        await send({"type": "http.response.body", "body": body})
 
 
 def _tags() -> str:
     older_browsers = f'<script defer src="./{assets_path()}/hosts/old_browser.js"></script>'
     return _NO_ERROR_DIALOGS + older_browsers + preload_tags()
-
-
-def _is_page(start: Message) -> bool:
-    kind = Headers(raw=start["headers"]).get("content-type", "")
-    return start["status"] == 200 and kind.startswith("text/html")
