@@ -120,7 +120,7 @@ class _DeckReader:
         if line.heading_level == 1 and not (self._deck.title or self._deck.slides or slides):
             self._deck.title, words = words, ""
         elif line.heading_level:
-            self._file_notes()
+            self._attach_notes()
             self._slide, self._heading, words = None, words, ""
         for slide in slides:
             self._add(slide)
@@ -130,18 +130,18 @@ class _DeckReader:
     def finish(self) -> Deck:
         if self._deck.slides:
             self._slide = self._deck.slides[-1]
-        self._file_notes()
+        self._attach_notes()
         return self._deck
 
     def _add(self, slide: Slide) -> None:
         if len(self._deck.slides) == DECK_SLIDES:
             raise TokenglassError(f"a deck has at most {DECK_SLIDES} slides.")
-        self._file_notes()
+        self._attach_notes()
         slide.title = self._heading or slide.title
         self._deck.slides.append(slide)
         self._slide, self._heading = slide, ""
 
-    def _file_notes(self) -> None:
+    def _attach_notes(self) -> None:
         if self._slide and self._notes:
             earlier = [self._slide.notes] if self._slide.notes else []
             self._slide.notes, self._notes = "\n".join([*earlier, *self._notes]), []

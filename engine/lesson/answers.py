@@ -1,4 +1,4 @@
-"""Run a step's experiment, then fill its facts into the text and mark the right choice."""
+"""Run a step's experiment, then fill its facts into the text and find the right choice."""
 
 import inspect
 import re

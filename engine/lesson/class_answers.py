@@ -223,5 +223,5 @@ def _chart(answers: ClassAnswers, number: int) -> bars.Chart:
 def _panel(answers: ClassAnswers, number: int, chart: Part) -> list[Part]:
     choices = zip(ascii_uppercase, answers.questions[number].choices, strict=False)
     wordings = [(parts.strong(f"{letter} "), f"{to_text(one.text)}. ") for letter, one in choices]
-    heading = parts.text(f"{number + 1}. {answers.titles[number]}", style="heading")
-    return [heading, chart, parts.text(*wordings, style="legend")]
+    heading = parts.heading(f"{number + 1}. {answers.titles[number]}")
+    return [heading, chart, parts.legend(*wordings)]

@@ -55,6 +55,7 @@ def ids_of_word(text: str) -> list[int]:
 
 
 def one_token(text: str) -> int:
+    """Give the id of a typed word, and refuse a word that is not one token."""
     ids = ids_of_word(text)
     return (ids if len(ids) == 1 else _exactly(1, text))[0]
 
@@ -71,6 +72,7 @@ def micro_tuned() -> Tuned:
 
 
 def units(text: str) -> Facts:
+    """Count a text's characters, words and tokens."""
     course = load_tokenizer()
     ids = course.encode(text)
     sizes = {"characters": len(text), "words": len(text.split()), "vocabulary": course.size}
@@ -88,6 +90,7 @@ def tokens(text: str) -> Facts:
 
 
 def merges(text: str) -> Facts:
+    """Trace the merges of a text, and count what it adds when it is repeated many times."""
     course = load_tokenizer()
     trace = trace_merges(course, text)
     return {

@@ -24,8 +24,8 @@ CLASS_ANSWERS = "class-answers"
 
 _SETTINGS = re.compile(r"^```toml *\n(.*?)^``` *$", re.MULTILINE | re.DOTALL)
 # "- [x] Words", and perhaps an indented line of feedback. Either may be wrapped.
-_MARK = r"[xX ]?|if (?:[^][\n]|\[[^]\n]*\])+"
-_CHOICE = re.compile(rf"^[-*] +\[({_MARK})\] +(.+(?:\n[ \t]+\S.*)*)$", re.MULTILINE)
+_CHECKBOX = r"[xX ]?|if (?:[^][\n]|\[[^]\n]*\])+"
+_CHOICE = re.compile(rf"^[-*] +\[({_CHECKBOX})\] +(.+(?:\n[ \t]+\S.*)*)$", re.MULTILINE)
 _FEEDBACK = re.compile(r"\n[ \t]+[-*] +")
 
 
@@ -138,7 +138,7 @@ def _step(file_name: str, heading: str, body: str) -> Step:
     return replace(step, question=question, choices=choices, explanation=explanation)
 
 
-def _choice(mark: str, lines: str) -> Choice:
+def _choice(checkbox: str, lines: str) -> Choice:
     text, *feedback = (" ".join(part.split()) for part in _FEEDBACK.split(lines))
-    condition = mark.removeprefix("if ") if len(mark) > 1 else str(mark.lower() == "x")
+    condition = checkbox.removeprefix("if ") if len(checkbox) > 1 else str(checkbox.lower() == "x")
     return Choice(text, condition, " ".join(feedback))

@@ -93,7 +93,7 @@ def _render(blocks: Sequence[Token], glossary: Glossary, token_ids: Mapping[str,
         if token.type == "code_inline" and token.content in token_ids:
             token.attrSet("data-id", token_ids[token.content])
         elif token.type == "link_open":
-            _dress_link(token, glossary)
+            _set_link_attributes(token, glossary)
             opened = token.tag
         elif token.type == "link_close":
             token.tag = opened
@@ -101,7 +101,7 @@ def _render(blocks: Sequence[Token], glossary: Glossary, token_ids: Mapping[str,
     return rendered
 
 
-def _dress_link(opening: Token, glossary: Glossary) -> None:
+def _set_link_attributes(opening: Token, glossary: Glossary) -> None:
     link = _term_link(opening)
     if link is None:
         opening.attrs |= {"target": "_blank", "rel": "noreferrer"}

@@ -71,6 +71,7 @@ def run(model: Model, experiment: str, settings: dict[str, Any]) -> dict[str, An
 
 
 def recorded(experiment: str, **settings: str) -> _Outcome:
+    """Look up the facts and the picture that were recorded for these settings."""
     for entry in _entries():
         if (entry["experiment"], entry["settings"]) == (experiment, settings):
             return entry["facts"], Picture(**entry["picture"], main=True)

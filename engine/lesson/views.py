@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..bpe.merge_trace import trace_merges
 from ..errors import TokenglassError
@@ -83,7 +84,7 @@ def neighbours(text: str) -> Picture:
     if len(ids) == 1:
         return picture
     which = f"This text is {len(ids)} tokens, so these are the neighbours of the longest."
-    cut = [parts.text(which, style="legend"), parts.chips(parts.chips_of(course, ids))]
+    cut = [parts.legend(which), parts.chips(parts.chips_of(course, ids))]
     return replace(picture, parts=[*cut, *picture.parts])
 
 
@@ -99,12 +100,8 @@ def trailing_space(text: str) -> Picture:
     )
 
 
-def real_neighbours(word: str, other: str) -> Picture:
-    return real_model.recorded("real_neighbours", word=word, other=other)[1]
-
-
-def real_trailing_space(prompt: str) -> Picture:
-    return real_model.recorded("real_trailing_space", prompt=prompt)[1]
+def _recorded(experiment: str, **settings: str) -> Picture:
+    return real_model.recorded(experiment, **settings)[1]
 
 
 def under_trained() -> Picture:
@@ -152,11 +149,7 @@ def languages(tokenizer: str, language: str) -> Picture:
 
 
 def _rows_of_chips(title: str, rows: Sequence[tuple[str, list[Chip]]], text: str) -> Picture:
-    drawn = [
-        part
-        for name, chips in rows
-        for part in (parts.text(name, style="legend"), parts.chips(chips))
-    ]
+    drawn = [part for name, chips in rows for part in (parts.legend(name), parts.chips(chips))]
     data = [(name, chip["label"], chip["id"]) for name, chips in rows for chip in chips]
     source = footer(tokenizer=load_tokenizer().name, prompt=text)
     return Picture([title], drawn, source, ["row", "piece", "id"], data)
@@ -165,6 +158,6 @@ def _rows_of_chips(title: str, rows: Sequence[tuple[str, list[Chip]]], text: str
 _ALL: list[Callable[..., Picture]] = [
     *(units, tokens, merges, prediction, neighbours, trailing_space, under_trained),
     *(swap, repeat, numbers, addition, spelling, counting, languages),
-    *(real_neighbours, real_trailing_space),
 ]
 VIEWS = {view.__name__: view for view in _ALL}
+VIEWS |= {name: partial(_recorded, name) for name in real_model.RUNS}

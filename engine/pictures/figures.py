@@ -68,14 +68,14 @@ def _side_by_side(plots: Sequence[tuple[Inline, Plot]]) -> Figure:
     return whole
 
 
-def _in_column(mark: dict[str, Any], column: int) -> dict[str, Any]:
+def _in_column(item: dict[str, Any], column: int) -> dict[str, Any]:
     """Point an annotation or a shape at the numbered axes of its column in a row of plots."""
     number = str(column) if column > 1 else ""
     references = {}
     for axis in "xy":
-        by_area = mark.get(f"{axis}ref") in ("paper", f"{axis} domain")
+        by_area = item.get(f"{axis}ref") in ("paper", f"{axis} domain")
         references[f"{axis}ref"] = f"{axis}{number} domain" if by_area else f"{axis}{number}"
-    return mark | references
+    return item | references
 
 
 def _annotations(plot: Plot) -> Iterator[dict[str, Any]]:

@@ -117,10 +117,13 @@ def shares(labels: Sequence[str], values: Sequence[float], colours: Sequence[str
 def table(
     headings: Sequence[str], rows: Iterable[Sequence[Inline]], *, marked: Sequence[int] = ()
 ) -> Part:
+    """Draw a table, and highlight the rows whose indices are in `marked`."""
     return {"type": "table", "columns": headings, "rows": list(rows), "marked": marked}
 
 
 def trees(tokenizer: Tokenizer, words: Iterable[Sequence[Tree]]) -> Part:
+    """Draw each word's tokens over the merges that made them."""
+
     def node(tree: Tree) -> TreeNode:
         children = [node(child) for child in tree.children]
         return TreeNode(

@@ -63,6 +63,7 @@ class Picture:
 
     @cached_property
     def json(self) -> str:
+        """Write the picture as the browser gets it."""
         frames = [
             FrameProps(
                 title=[frame.title],

@@ -67,6 +67,7 @@ def build_site(
     deck: Path | None = None,
     progress: Progress = ignore_progress,
 ) -> BuiltSite:
+    """Build the site in `out`. `include` names further tokenisers, and models as model:NAME."""
     inputs = [path for path in (deck, *map(Path, include)) if path and os.path.isfile(path)]  # noqa: PTH113
     for name in earlier_files(out):  # first, so that a wrong folder is refused at once
         check_destination(out / name, [*inputs, *(lesson.glob("*.md") if lesson else ())])

@@ -26,6 +26,7 @@ _QA = "\u0958"
 
 @cache
 def character_classes() -> dict[str, Ranges]:
+    """Find the ranges of code points in each class, by the name that characters.py uses."""
     assigned = every_character()
     everything = "".join(map(chr, (*range(0xD800), *range(0xE000, sys.maxunicode + 1))))
     solid = assigned.translate(dict.fromkeys(map(ord, WHITE_SPACE)))

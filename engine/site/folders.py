@@ -23,4 +23,5 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def under(folder: str, files: Mapping[str, bytes]) -> Files:
+    """Put `folder` before each path, so that "a.js" becomes "folder/a.js"."""
     return {f"{folder}/{name}": data for name, data in files.items()}

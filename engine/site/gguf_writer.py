@@ -147,7 +147,7 @@ def _why_not(config: Mapping[str, Any]) -> str | None:
 
 
 def _rope_settings(config: Mapping[str, Any]) -> dict[str, Any]:
-    """transformers 5 renamed `rope_scaling`, and moved `rope_theta` into it."""
+    """Read the RoPE settings, which transformers 5 renamed and moved `rope_theta` into."""
     return dict(config.get("rope_scaling") or config.get("rope_parameters") or {})
 
 

@@ -52,6 +52,7 @@ class Packs:
     weights: Files = field(default_factory=dict)
 
     def add_web_file(self, name: str, data: bytes) -> None:
+        """Give a file that the page itself fetches a pack of its own."""
         self.web_files[name] = pack = name.replace("/", "-")
         self.contents[pack][name] = data
 

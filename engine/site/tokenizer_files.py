@@ -68,6 +68,7 @@ def _mistral_folder() -> Path:
 
 
 def tokenizer_tables(chosen: Mapping[str, str], progress: Progress) -> Files:
+    """Give the files of each chosen tokeniser, and refuse one that a browser cannot run exactly."""
     tables: Files = {}
     for name, source in chosen.items():
         if "," in name:
@@ -98,6 +99,7 @@ def files_for_site(tokenizer: Tokenizer, source: str) -> Files:
 
 
 def why_not_on_a_site(tokenizer: Tokenizer) -> str | None:
+    """Say why a browser could not give this tokeniser's exact ids, or give None if it can."""
     if tokenizer.byte_level:
         return tokenizer.why_not_in_browser()
     fill_character_classes()

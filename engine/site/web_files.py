@@ -34,6 +34,7 @@ _NOT_AT_FIRST = (
 
 
 def site_files(pages: Sequence[PageRun], packs: Packs, environment: dict[str, str]) -> Files:
+    """Assemble every file that the site serves, by its path."""
     packs.add_web_file("plotly.js", PLOTLY.files()["plotly-basic.min.js"])
     # Only this one has WebGL. With SVG, the map of a real model's tokens takes 400 MB more.
     whole = metadata.distribution("plotly").locate_file("plotly/package_data/plotly.min.js")

@@ -103,6 +103,7 @@ class Shown:
         return [control for control in self.controls() if control["type"] == "edit"]
 
     def apply(self, edit: Mapping[str, Any]) -> "Shown":
+        """Press one of `edits`, as assets/web/widgets/controls.js would."""
         rest, result = self.view.params.get(edit["name"], [edit["default"]])[-1], ""
         for keep, drop, add in edit["steps"]:
             result, rest = result + rest[:keep] + add, rest[keep + drop :]

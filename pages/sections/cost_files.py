@@ -34,6 +34,7 @@ class _Columns:
 
 
 def measure_uploads(tokenizer: Tokenizer) -> Measured:
+    """Ask for a folder or for files, and for the columns of any tables, and count their tokens."""
     if folder := _folder_on_this_computer():
         return _measure_folder(tokenizer, folder)
     label = "Text, PDF, Word, notebooks, tables, or a folder as a zip file"

@@ -67,6 +67,7 @@ def repeat_alone(model: Model) -> None:
 
 
 def swap(embeddings: Embeddings, text: Text, selected: int | None) -> None:
+    """Show how much the prediction changes when one token takes another's place."""
     if not layout.experiment("swap", "Can it tell two rare tokens apart?", opened_by=["start"]):
         return
     with show.section("swap"):

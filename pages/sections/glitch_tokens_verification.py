@@ -60,6 +60,7 @@ def run_shown(embeddings: Embeddings) -> GlitchRun | None:
 
 
 def story() -> None:
+    """Tell the story of SolidGoldMagikarp, with GPT-2's recorded verification."""
     run = glitch_run("gpt2")
     place, famous = next(
         (place, one) for place, one in enumerate(run.candidates, 1) if one.label == _FAMOUS_LABEL

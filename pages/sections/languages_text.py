@@ -50,6 +50,8 @@ def own_text() -> OwnText:
 
 
 def translations(tokenizer: Tokenizer, own: OwnText) -> Report[Premiums]:
+    """Measure each language's premium on the visitor's text, once for each tokeniser."""
+
     def measure(progress: Progress) -> Report[Premiums]:
         return reports.translations(tokenizer, own.read(progress), progress=progress)
 

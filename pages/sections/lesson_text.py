@@ -59,7 +59,7 @@ class Blocks:
     ) -> Choices:
         """Draw a question's choices. The answer goes in `parameter`, at `place` among `values`.
 
-        Nothing is marked, or even sent to the browser, until the answer is revealed.
+        The browser is not told which is right until the answer is revealed.
         """
         chosen, revealed = chosen_of(question, values[place]), is_revealed(question, values[place])
         drawn = [

@@ -66,7 +66,7 @@ def _show_guess(probe: Probe, query: str) -> None:
         )
         return
     picks = (guess_chip(token, probe.texts[token], pick=True) for token in found[:_MOST_MATCHES])
-    show.content(parts.text("Pick a token.", style="legend"), parts.chips(picks))
+    show.content(parts.legend("Pick a token."), parts.chips(picks))
     token = current_view().token()
     if token is None:
         token = (found if query.strip() else probe.search(PROBED_WORD) or found)[0]

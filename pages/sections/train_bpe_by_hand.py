@@ -24,7 +24,7 @@ def set_tasks() -> None:
 
     words = [(cut_inline(word), count) for word, count in merging.words.items()]
     show.content(
-        parts.text("1. Which pair does BPE merge next?", style="heading"),
+        parts.heading("1. Which pair does BPE merge next?"),
         parts.table(["Word", "Count"], words),
     )
     pairs = {" + ".join(pair): pair for pair in sorted(merging.counts)}
@@ -36,7 +36,7 @@ def set_tasks() -> None:
 
     merges = [(number, pair_inline(pair)) for number, pair in enumerate(cutting.merges, 1)]
     show.content(
-        parts.text(f"2. How do these merges cut “{cutting.word}”?", style="heading"),
+        parts.heading(f"2. How do these merges cut “{cutting.word}”?"),
         parts.table(["Merge", "Pair"], merges),
     )
     with controls("cut") as row:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine import limits
 from engine.pictures.picture import Picture
 from engine.progress import Progress
-from engine.questions.defaults import VOCABULARY_SIZE
+from engine.questions.defaults import HELD_OUT, VOCABULARY_SIZE
 from engine.questions.report import Report
 from engine.settings import ROOT
 from engine.tokenizers.catalogue import DEFAULT_TOKENIZER
@@ -47,7 +47,7 @@ def measure_sizes(given: Given) -> None:
     real = [name for name in _REAL_TOKENIZERS if name in listed(TOKENIZER)]
     usual = [DEFAULT_TOKENIZER, *real[:1]]
     with controls("sizes") as row:
-        share = round(row.slider("held_out", "Per cent held out", 10, 1, 50)) / 100
+        share = round(row.slider("held_out", "Per cent held out", 100 * HELD_OUT, 1, 50)) / 100
         size = row.integer("largest", "Largest size", VOCABULARY_SIZE, 2, most_merges() + 257)
         for place, label in enumerate(("Beside", "And")):
             menu = tokenizer_menu("beside", label, "Nothing")

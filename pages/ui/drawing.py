@@ -53,6 +53,7 @@ class Container:
                 yield child
 
     def outline(self) -> list[dict[str, Any]]:
+        """Describe the tree with no props: each widget is named by its digest."""
         return [
             {"kind": child.kind, "key": child.key, "children": child.outline()}
             if isinstance(child, Container)

@@ -26,13 +26,13 @@ class _Shared:
     # Its users' remembered results, which may refer to it. By `id`, as a dict has no hash.
     users: "WeakValueDictionary[int, Results]" = field(default_factory=WeakValueDictionary)
 
-    def let_go(self) -> None:
+    def clear_users_results(self) -> None:
         for results in list(self.users.values()):
             results.clear()
 
 
 tokenizer_store = UploadStore[_Shared](
-    limits.UPLOADED_TOKENIZER_BYTES_ON_A_SERVER, on_removal=_Shared.let_go
+    limits.UPLOADED_TOKENIZER_BYTES_ON_A_SERVER, on_removal=_Shared.clear_users_results
 )
 
 

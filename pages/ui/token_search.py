@@ -34,7 +34,7 @@ def highlighted_tokens(tokenizer: Tokenizer, query: str, selected: int | None) -
     if query:
         listed = f", of which {len(shown)} are shown" if len(matches) > len(shown) else ""
         show.content(
-            parts.text(f"{parts.counted(len(matches), 'token')} found{listed}.", style="legend"),
+            parts.legend(f"{parts.counted(len(matches), 'token')} found{listed}."),
             parts.chips(parts.chip(tokenizer, token, pick=True) for token in shown),
         )
     return tuple(dict.fromkeys(shown if selected is None else [selected, *shown]))

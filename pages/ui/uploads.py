@@ -113,6 +113,7 @@ def open_files(files: Sequence[Upload], what: str, encoding: str | None = None) 
 
 
 def upload_bounds() -> Bounds:
+    """Choose the limits within which this host reads a visitor's file."""
     if sys.platform == "emscripten":
         return replace(HOSTED, isolated=False)  # there are no processes, and no other visitors
     return HOSTED if is_hosted() else LOCAL

@@ -68,6 +68,7 @@ class View:
         return str(self._drawn[kind])
 
     def get(self, name: str, default: str = "") -> str:
+        """Return a parameter's last value, and record its default."""
         return self.get_all(name, [default])[-1]
 
     def get_all(self, name: str, defaults: Sequence[str] = ()) -> list[str]:

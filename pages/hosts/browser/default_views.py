@@ -78,6 +78,7 @@ def preset_views(first: Shown) -> list[dict[str, Any]]:
 
 
 def default_view(path: str) -> dict[str, Any]:
+    """Run a page and its presets, and note the modules and files that it used."""
     opened: set[Path] = set()
 
     def note_file(event: str, arguments: tuple[Any, ...]) -> None:

@@ -85,6 +85,7 @@ class WorkerHost(Host):
 
 
 def start(script: Script) -> WorkerHost:
+    """Connect the engine to the browser's encoder, models and packs, and make the host."""
     install_shims()
     from engine.models import browser
     from engine.tokenizers.browser import in_browser

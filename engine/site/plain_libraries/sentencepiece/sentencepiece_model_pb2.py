@@ -62,7 +62,9 @@ class _Message:
 class SentencePiece(_Message):
     FIELDS: ClassVar = {1: "piece", 2: "score", 3: "type"}
     NORMAL, UNKNOWN, CONTROL, USER_DEFINED, UNUSED, BYTE = range(1, 7)
-    piece, score, type = "", 0.0, NORMAL
+    piece = ""
+    score = 0.0
+    type = NORMAL
 
 
 class TrainerSpec(_Message):
@@ -73,9 +75,13 @@ class TrainerSpec(_Message):
         46: "bos_piece",
         47: "eos_piece",
     }
-    UNIGRAM, BPE = 1, 2
-    model_type, treat_whitespace_as_suffix, byte_fallback = UNIGRAM, False, False
-    bos_piece, eos_piece = "<s>", "</s>"
+    UNIGRAM = 1
+    BPE = 2
+    model_type = UNIGRAM
+    treat_whitespace_as_suffix = False
+    byte_fallback = False
+    bos_piece = "<s>"
+    eos_piece = "</s>"
 
 
 class NormalizerSpec(_Message):
@@ -86,7 +92,8 @@ class NormalizerSpec(_Message):
         4: "remove_extra_whitespaces",
         5: "escape_whitespaces",
     }
-    name, precompiled_charsmap = "", b""
+    name = ""
+    precompiled_charsmap = b""
     add_dummy_prefix = remove_extra_whitespaces = escape_whitespaces = True
 
 
