@@ -216,7 +216,7 @@ def test_with_no_network_a_site_says_which_tokenisers_it_goes_without(monkeypatc
             raise DownloadError("Is the network up?")
 
     monkeypatch.setattr(tokenizer_files, "load_tokenizer", load)
-    monkeypatch.setattr(tokenizer_files.runtime, "mistral_common_wheel", load)
+    monkeypatch.setattr(tokenizer_files.runtime.Wheel, "fetched", load)
     monkeypatch.setattr(tokenizer_files, "tokenizer_licence", str)
     names, notes = choose_tokenizers(["o200k"], ignore_progress)
     assert (list(names), len(notes)) == (["course", "o200k", "t5"], 3)
