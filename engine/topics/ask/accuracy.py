@@ -20,7 +20,7 @@ class Score:
 
     @property
     def share(self) -> float:
-        """The share of all replies that are marked right."""
+        """Give the share of all replies that are marked right."""
         return self.marks["right"] / self.marks.total()
 
     @property

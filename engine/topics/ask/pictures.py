@@ -32,6 +32,7 @@ def replies_picture(
 
 
 def accuracy_picture(kind: Kind, accuracy: Accuracy, name: str, source: str) -> Picture:
+    """Chart the share of right replies each way, and say whether the remedy helps."""
     plain, other = accuracy.scores
     remedy = kind.remedy[0].lower() + kind.remedy[1:]
     claim = {

@@ -143,7 +143,7 @@ def _reverse(word: str, _: str) -> Pair:
 
 
 def _draw_decimals(chance: random.Random) -> Iterator[str]:
-    """Of every four, the longer number is the smaller in two, and the larger comes first in two."""
+    """Draw pairs that are balanced in which number is the longer, and which comes first."""
     seen = set()
     for index in count():
         longer_is_smaller, larger_first = index % 2 == 0, index % 4 in (1, 2)

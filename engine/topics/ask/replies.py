@@ -89,6 +89,7 @@ def recorded() -> Recorded:
 def ask(
     model: Model, pairs: Sequence[Pair], reply_tokens: int, progress: Progress = ignore_progress
 ) -> Replies:
+    """Have a chat model reply to both questions of each pair."""
     if not 1 <= reply_tokens <= limits.REPLY_TOKENS:
         raise TokenglassError(f"A reply may have from 1 to {limits.REPLY_TOKENS:,} tokens.")
     check_is_chat_model(model)

@@ -64,6 +64,7 @@ def measure(
     special: bool = False,
     progress: Progress = ignore_progress,
 ) -> list[Size]:
+    """Count each text's tokens, characters and words."""
     counts = [0] * len(texts)
     for index, ids in tokenizer.encode_many(texts, special=special, progress=progress):
         counts[index] += len(ids)

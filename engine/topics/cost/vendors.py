@@ -63,6 +63,7 @@ def vendor_models() -> dict[str, VendorModel]:
 
 
 def vendor_model(name: str) -> VendorModel:
+    """Find a model by its name or a snapshot's, or else suggest the nearest names."""
     typed = name.strip().lower()
     if found := vendor_models().get(typed) or vendor_models().get(_SNAPSHOT.sub("", typed)):
         return found

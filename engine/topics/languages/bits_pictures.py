@@ -3,7 +3,7 @@
 from ...pictures import bars, plots
 from ...pictures.picture import Picture, footer
 from .bits import Bits
-from .marks import PREMIUM_UNIT, times_as_many
+from .labels import PREMIUM_UNIT, times_as_many
 from .premiums import DEFAULT_LANGUAGE
 
 CONFOUNDED = (

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from ...pictures import parts, plots
 from ...pictures.picture import Picture
 from ...shared_cache import cached_on_owner
-from .marks import by_family, flags, hover, source_footer, times
+from .labels import by_family, flags, hover, source_footer, times
 from .premiums import Language, Premiums
 
 

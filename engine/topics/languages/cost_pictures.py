@@ -8,7 +8,7 @@ from ...pictures.parts import Inline, Part, counted
 from ...pictures.picture import Picture
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.text.clusters import clusters_of
-from .marks import source_footer, times
+from .labels import source_footer, times
 from .premiums import Language, Premiums, Usage
 
 _CUT_LANGUAGES = 16
@@ -16,6 +16,7 @@ _CUT_CHARACTERS = 300
 
 
 def consequences_picture(premiums: Premiums, chosen: Language, usage: Usage) -> Picture:
+    """Set a document's cost, room and time in one language beside those in the baseline."""
     sides = [(x.name, usage.consequences(x.premium)) for x in (premiums.baseline, chosen)]
     drawn = [parts.columns(*([parts.heading(name), _stats(*figures)] for name, figures in sides))]
     if chosen.counts.warning:

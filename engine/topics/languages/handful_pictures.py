@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...pictures import bars, parts, plots
 from ...pictures.picture import Picture
-from .marks import PREMIUM_UNIT, finding, source_footer
+from .labels import PREMIUM_UNIT, finding, source_footer
 from .premiums import Language, Premiums
 
 # Much spoken, and each in a script of its own, but for German.

@@ -7,7 +7,7 @@ from typing import Any
 from ...pictures import parts, plots
 from ...pictures.picture import Picture
 from ...shared_cache import cached_on_owner
-from .marks import by_family, finding, flags, hover, source_footer, times, times_as_many
+from .labels import by_family, finding, flags, hover, source_footer, times, times_as_many
 from .premiums import Language, Premiums
 
 # How many names fit under the chart, on a wide screen and on a phone.

@@ -16,7 +16,7 @@ from .bits_pictures import CONFOUNDED, bits_picture
 from .comparison_pictures import comparison_picture
 from .cost_pictures import consequences_picture, passage_picture
 from .handful_pictures import handful_picture
-from .marks import finding
+from .labels import finding
 from .premium_pictures import premiums_picture
 from .premiums import Premiums, Usage, has_shipped_counts, measure_premiums
 

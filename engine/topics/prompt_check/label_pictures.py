@@ -25,13 +25,13 @@ def labels_picture(model: Model, check: LabelCheck, text: str) -> Picture:
             for place, (ids, p) in enumerate(zip(form.ids, form.bounds, strict=True))
         ]
         table.append([f"{form.name} ⚠" if form in check.dissenting else form.name, *cells])
-    marked = [place for place, one in enumerate(check.forms) if one in check.dissenting]
+    highlighted = [place for place, one in enumerate(check.forms) if one in check.dissenting]
     columns = ["spelling", "label", "written", "tokens", "probability"]
     if not all(one.is_exact for one in check.forms):
         columns.append("at most")
     return Picture(
         verdict(check),
-        [parts.table(["Written", *check.labels], table, marked=marked)],
+        [parts.table(["Written", *check.labels], table, marked=highlighted)],
         model_footer(model, check.prompt, text),
         columns,
         [

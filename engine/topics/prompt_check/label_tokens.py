@@ -63,8 +63,8 @@ def label_tokens_picture(tokenizer: Tokenizer, cut: Sequence[CutLabel]) -> Pictu
     def chips(one: CutLabel) -> Inline:
         first, *rest = one.ids
         shared = bool(one.shares_first_with)
-        marked = parts.chip(tokenizer, first, mark=shared, note="shared" if shared else "")
-        return [marked, *parts.chips_of(tokenizer, rest)]
+        drawn = parts.chip(tokenizer, first, mark=shared, note="shared" if shared else "")
+        return [drawn, *parts.chips_of(tokenizer, rest)]
 
     half = len(cut) // 2
     rows = [(a.label, chips(a), chips(b)) for a, b in zip(cut[:half], cut[half:], strict=True)]

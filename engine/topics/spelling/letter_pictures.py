@@ -9,7 +9,7 @@ from ...pictures.picture import Picture, footer
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.text.labels import label_of
 from ...tokenizers.text.letters import letters_of
-from .letters import Sighting, WordTokens, shared_tokens, sightings_of
+from .letters import Occurrence, WordTokens, occurrences_of, shared_tokens
 
 _SIDE_BY_SIDE_LETTERS = 11
 _ALL_IN_VIEW = "no token hides a letter"
@@ -32,9 +32,9 @@ def finding(word: WordTokens, letter: str) -> list[Inline]:
     clauses = [
         _clause(alike, word.copies)
         for how in ("inside", "split", "lost")
-        if (alike := [one for one in word.sightings if one.how == how])
+        if (alike := [one for one in word.occurrences if one.how == how])
     ]
-    is_only_split = all(one.how in ("alone", "split") for one in word.sightings)
+    is_only_split = all(one.how in ("alone", "split") for one in word.occurrences)
     return [
         "The model ",
         parts.strong("cannot see"),
@@ -46,7 +46,7 @@ def finding(word: WordTokens, letter: str) -> list[Inline]:
     ]
 
 
-def _clause(alike: Sequence[Sighting], total: int) -> str:
+def _clause(alike: Sequence[Occurrence], total: int) -> str:
     """Say what became of some of the `total` copies of a letter, which all fared alike."""
     if total == 1:
         subject = "it is"
@@ -81,10 +81,10 @@ def words_picture(tokenizer: Tokenizer, words: Sequence[WordTokens]) -> Picture:
 def spelled_out_picture(tokenizer: Tokenizer, word: WordTokens, apart: WordTokens) -> Picture:
     """Draw the tokens of a word that has spaces between its letters."""
     fates = {
-        sighting.how
+        occurrence.how
         for part in apart.parts
         for letter in letters_of("".join(part.letters))
-        for sighting in sightings_of(tokenizer, part.ids, letter, 1)
+        for occurrence in occurrences_of(tokenizer, part.ids, letter, 1)
     }
     claim = next((words for how, words in _SPELLED_OUT.items() if how in fates), _ALL_IN_VIEW)
     title = (

@@ -13,7 +13,7 @@ from ...tokenizers.text.letters import check_lengths, graphemes, letters_of, tim
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Occurrence:
     """How one letter of a word reaches the model."""
 
     # A token by itself, inside a longer token, split across tokens, or in none of them.
@@ -23,7 +23,7 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Hidden:
+class Piece:
     """Letters and the token that stands for them; several tokens if they split a letter."""
 
     letters: tuple[str, ...]
@@ -31,14 +31,14 @@ class Hidden:
     # For each letter, how often it holds the chosen one.
     copies: tuple[int, ...]
     # One for each time that the chosen letter comes up.
-    sightings: tuple[Sighting, ...]
+    occurrences: tuple[Occurrence, ...]
 
 
 @dataclass(frozen=True)
 class WordTokens:
     """A word, cut where the tokeniser cuts it."""
 
-    parts: tuple[Hidden, ...]
+    parts: tuple[Piece, ...]
 
     @property
     def text(self) -> str:
@@ -55,16 +55,16 @@ class WordTokens:
     @property
     def copies(self) -> int:
         """Count the copies of the chosen letter."""
-        return len(self.sightings)
+        return len(self.occurrences)
 
     @property
-    def sightings(self) -> list[Sighting]:
-        return [sighting for part in self.parts for sighting in part.sightings]
+    def occurrences(self) -> list[Occurrence]:
+        return [occurrence for part in self.parts for occurrence in part.occurrences]
 
     @property
     def alone(self) -> int:
         """Count the copies of the chosen letter that are tokens by themselves, spaces aside."""
-        return sum(sighting.how == "alone" for sighting in self.sightings)
+        return sum(occurrence.how == "alone" for occurrence in self.occurrences)
 
 
 def words_in(text: str) -> list[str]:
@@ -82,14 +82,14 @@ def spelling_of(tokenizer: Tokenizer, word: str, letter: str = "") -> WordTokens
     for cluster in clusters_of(tokenizer, word):
         letters = tuple(graphemes(cluster.text))
         copies = tuple(times_in(x, letter) for x in letters)
-        sightings = sightings_of(tokenizer, cluster.ids, letter, sum(copies))
-        parts.append(Hidden(letters, cluster.ids, copies, sightings))
+        occurrences = occurrences_of(tokenizer, cluster.ids, letter, sum(copies))
+        parts.append(Piece(letters, cluster.ids, copies, occurrences))
     return WordTokens(tuple(parts))
 
 
-def sightings_of(
+def occurrences_of(
     tokenizer: Tokenizer, ids: Sequence[int], letter: str, times: int
-) -> tuple[Sighting, ...]:
+) -> tuple[Occurrence, ...]:
     """Find a letter, typed so many `times`, in the bytes of the tokens that it became."""
     tokens = [tokenizer.vocabulary[token] for token in ids if token != tokenizer.unknown_id]
     data, edges = b"".join(tokens), list(pairwise(accumulate(map(len, tokens), initial=0)))
@@ -97,11 +97,11 @@ def sightings_of(
     for start, end in _byte_spans(data.decode("utf-8", "replace"), letter):
         holders = [data[first:last] for first, last in edges if first < end and last > start]
         if len(holders) > 1:
-            found.append(Sighting("split", len(holders)))
+            found.append(Occurrence("split", len(holders)))
         else:
             is_alone = b"".join(holders).strip() == data[start:end]
-            found.append(Sighting("alone" if is_alone else "inside", 1))
-    return (*found[:times], *[Sighting("lost", 0)] * (times - len(found)))
+            found.append(Occurrence("alone" if is_alone else "inside", 1))
+    return (*found[:times], *[Occurrence("lost", 0)] * (times - len(found)))
 
 
 def _byte_spans(text: str, letter: str) -> Iterator[tuple[int, int]]:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from ... import limits
+from ...bpe.truncation import excerpt
 from ...errors import TokenglassError
 from ...pictures.parts import Inline, counted, strong
 from ...progress import Progress, ignore_progress
@@ -20,7 +21,6 @@ from ...tokenizers.chats.warnings import chat_warnings
 from .browsing import Listing, browse
 from .chat_pictures import chat_picture, estimate_picture
 from .inspection_pictures import search_picture
-from .pipeline import Pipeline, run_pipeline
 from .pipeline_picture import pipeline_picture
 from .tokenized import Tokenized, change_notes, token_data, token_table, tokens_picture
 
@@ -50,11 +50,14 @@ def tokens(
     )
 
 
-def pipeline(tokenizer: Tokenizer, text: Text) -> Report[Pipeline]:
+def pipeline(tokenizer: Tokenizer, text: Text) -> Report[None]:
     """Follow the start of a text through each stage of the tokeniser."""
-    run = run_pipeline(tokenizer, text.content, special=text.special)
-    notes = text_notes(tokenizer, Text(run.text, text.special, text.notes))
-    return picture_report(run, "pipeline", pipeline_picture(tokenizer, run), notes)
+    start = excerpt(text.content)
+    picture = pipeline_picture(
+        tokenizer, start, special=text.special, is_start=start != text.content
+    )
+    notes = text_notes(tokenizer, Text(start, text.special, text.notes))
+    return picture_report(None, "pipeline", picture, notes)
 
 
 def chat(

@@ -20,6 +20,7 @@ def argmax_chip(side: Prediction) -> Inline:
 
 
 def space_finding(result: TrailingSpace) -> list[Inline]:
+    """Say what the space does to the likeliest token."""
     tokenizer = result.without.model.tokenizer
     before, after = result.without, result.with_space
     if result.space_was_expected:

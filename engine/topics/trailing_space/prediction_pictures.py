@@ -185,6 +185,7 @@ def table_of(sides: dict[str, Prediction], top: int) -> Table:
 
 
 def lone_space_picture(model: Model, lone: LoneSpace) -> Picture:
+    """Chart the tokens that followed a lone space in training."""
     tokenizer = model.tokenizer
     followers = [
         (one, tokenizer.label(one), start_of(tokenizer, one), n) for one, n in lone.followers

@@ -18,6 +18,7 @@ _SIDE_COLOURS = (plots.GREY, plots.ORANGE, plots.BLUE)
 
 @cache
 def loss_picture(name: str, *, main: bool = False) -> Picture:
+    """Chart every model's loss and entropy on each side. The title is for the model `name`."""
     runs, run = [trailing_space_run(model) for model in MODELS], trailing_space_run(name)
     measures = {
         "Loss on the true next word: lower is better": [one.loss for one in runs],
@@ -56,6 +57,7 @@ def loss_picture(name: str, *, main: bool = False) -> Picture:
 
 @cache
 def cut_words_picture(name: str, *, main: bool = False) -> Picture:
+    """Chart how many cut words every model gets right. The title is for the model `name`."""
     runs, run = [trailing_space_run(model) for model in MODELS], trailing_space_run(name)
     unhealed, _, healed = run.cut_words_right
     title = (

@@ -49,7 +49,7 @@ class Documents:
     def __init__(
         self, given: Iterable[str | Source], reading: Reading, progress: Progress, *, whole: bool
     ) -> None:
-        """Unless it must be `whole`, a long text file comes in parts that end before a space."""
+        """Set up the reading. Unless `whole`, a long file comes in parts, cut before spaces."""
         if reading.read_as not in READINGS:
             raise TokenglassError(f"A corpus is read as {', '.join(READINGS)}.")
         self._given, self._reading, self._progress, self._whole = given, reading, progress, whole

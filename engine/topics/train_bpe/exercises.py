@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from ...bpe import plain_wordpiece
+from ...bpe import plain_trainer, plain_wordpiece
 from ...pictures.parts import Inline, counted, plain_chip
 
 Word = tuple[str, ...]
@@ -129,10 +129,11 @@ def tasks(seed: int) -> tuple[MergeTask, CutTask]:
         words = {tuple(word): 1 + int(draw() * _HIGHEST_COUNT) for word in family[:_WORDS]}
         (_, first), (_, second) = _pair_counts(words).most_common(2)
         # The second task has counts of its own, so that its merges do not give the first away.
-        merges = _learned(
-            {tuple(w): 1 + int(draw() * _HIGHEST_COUNT) for w in family[_WORDS - 1 : -1]}
+        others = {w.encode(): 1 + int(draw() * _HIGHEST_COUNT) for w in family[_WORDS - 1 : -1]}
+        learned = plain_trainer.learn_merges(others, _MERGES, ties="first")
+        cutting = CutTask(
+            [(left.decode(), right.decode()) for left, right, _ in learned], family[-1]
         )
-        cutting = CutTask(merges, family[-1])
         if first > second and len(cutting.steps()) >= 2 and len(cutting.steps()[-1][2]) > 1:
             return MergeTask(words), cutting
 
@@ -151,11 +152,3 @@ def _pair_counts(words: dict[Word, int]) -> Counter[Pair]:
         for pair in pairwise(word):
             counts[pair] += count
     return counts
-
-
-def _learned(words: dict[Word, int]) -> list[Pair]:
-    merges = []
-    for _ in range(_MERGES):
-        merges.append(_pair_counts(words).most_common(1)[0][0])
-        words = {plain_wordpiece.replace(word, merges[-1]): n for word, n in words.items()}
-    return merges

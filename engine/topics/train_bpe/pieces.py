@@ -41,6 +41,7 @@ def learn_wordpiece(
     progress: Progress,
     published: Sequence[plain_wordpiece.Pair] = (),
 ) -> Learning:
+    """Train WordPiece by its score on a small corpus, and by pair counts on a large one."""
     words = {word: n for word, n in corpus.words.items() if len(word) <= LONGEST_WORDPIECE_WORD}
     method, steps = "", []
     if _is_small(words):
@@ -73,6 +74,7 @@ def learn_unigram(
     specials: Sequence[str],
     progress: Progress,
 ) -> Learning:
+    """Train Unigram, pruning until `kept` tokens are left besides the alphabet."""
     words: Counter[str] = Counter()
     for word, count in corpus.words.items():
         for start in range(0, len(word), _LONGEST_UNIGRAM_WORD):

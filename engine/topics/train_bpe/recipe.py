@@ -59,7 +59,7 @@ class Recipe:
 
     @property
     def drops_spaces(self) -> bool:
-        """Whether the white space between words reaches no token."""
+        """Tell whether the white space between words reaches no token."""
         only_words = not self.is_byte_level or bool(self.end_of_word)
         return self.split == "bert" or (self.split == "whitespace" and only_words)
 

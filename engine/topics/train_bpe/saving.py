@@ -1,4 +1,4 @@
-"""Save a tokeniser: as a folder for other programs, or as the file that a browser keeps."""
+"""Save a tokeniser: as a folder for other programs, or as the file that a browser stores."""
 
 import json
 from collections.abc import Iterable

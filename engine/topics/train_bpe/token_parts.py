@@ -20,13 +20,12 @@ _LISTED_WORD_CHARACTERS = 40
 _LABEL_CHARACTERS = 40
 
 
-def token_chip(trained: Trained, token: bytes, *, mark: bool = False) -> Chip:
+def token_chip(trained: Trained, token: bytes) -> Chip:
     """Draw a token. One that is not in the final vocabulary has no colour."""
     label = trained.label(token)
     if len(label) > _LABEL_CHARACTERS:
         label = f"{label[:_LABEL_CHARACTERS]}…"
-    drawn: Chip = {"id": trained.id_of.get(token), "label": label}
-    return drawn | {"mark": True} if mark else drawn
+    return {"id": trained.id_of.get(token), "label": label}
 
 
 def pair_chips(trained: Trained, left: bytes, right: bytes) -> Inline:

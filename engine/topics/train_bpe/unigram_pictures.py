@@ -62,9 +62,9 @@ def _state(learning: Learning, now: Round) -> list[Part]:
         ]
         for token in listed
     ]
-    marked = [place for place, token in enumerate(listed) if token in now.pruned]
+    highlighted = [place for place, token in enumerate(listed) if token in now.pruned]
     worth = [
         parts.heading("Missed least, and most"),
-        parts.table(["Token", "Probability", "Loss without it"], rows, marked=marked),
+        parts.table(["Token", "Probability", "Loss without it"], rows, marked=highlighted),
     ]
     return [parts.columns(text, worth), *vocabulary]

@@ -30,7 +30,7 @@ def brute_force(tokenizer, word, letter):
 def test_the_sentence_agrees_with_the_bytes(named, name, word, letter):
     spelling = spelling_of(named(name), word, letter)
     truth, said = brute_force(named(name), word, letter), plain(finding(spelling, letter))
-    assert Counter(one.how for one in spelling.sightings) == truth
+    assert Counter(one.how for one in spelling.occurrences) == truth
     assert ("a token by itself" in said) == (set(truth) == {"alone"})
     assert ("split across" in said) == ("split" in truth)
     assert ("hidden inside" in said) == ("inside" in truth)

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from engine.errors import TokenglassError
+from engine.questions.texts import Text
 from engine.tokenizers import vocabulary
+from engine.topics.tokens import reports
 from engine.topics.tokens.card_picture import card_picture
-from engine.topics.tokens.pipeline import run_pipeline
 
 
 def test_neighbours_equal_brute_force(micro):
@@ -20,11 +21,11 @@ def test_neighbours_equal_brute_force(micro):
 
 
 def test_the_pipeline_shows_each_stage(named):
-    bert = named("bert")
-    run = run_pipeline(bert, "Café 🦩!")
-    assert run.normalised == "cafe 🦩!"
-    assert [bert.text_of(word).decode() for word in run.pre_tokens] == ["cafe", "🦩", "!"]
-    assert list(map(bert.label, run.final_ids)) == ["[CLS]", "cafe", "[UNK]", "!", "[SEP]"]
+    rows = reports.pipeline(named("bert"), Text("Café 🦩!")).table.rows
+    normalised, split, final = ([row[2] for row in rows if row[0][0] == stage] for stage in "124")
+    assert normalised == ["cafe·🦩!"]
+    assert split == ["cafe", "🦩", "!"]
+    assert final == ["[CLS]", "cafe", "[UNK]", "!", "[SEP]"]
 
 
 def test_search_and_variants(course):

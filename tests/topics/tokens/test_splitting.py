@@ -3,13 +3,16 @@ import regex
 from hypothesis import given
 
 from engine.tokenizers.text import split_patterns
-from engine.topics.tokens.pipeline import run_pipeline
-from engine.topics.tokens.splitting import branches_of
+from engine.topics.tokens.splitting import branches_of, explain_splitting
 from tests.samples import texts
 
 
+def splitting_of(tokenizer, text, **options):
+    return explain_splitting(tokenizer, tokenizer.pre_tokens(text, **options))
+
+
 def meanings(tokenizer, text, **options):
-    splitting = run_pipeline(tokenizer, text, **options).splitting
+    splitting = splitting_of(tokenizer, text, **options)
     return [
         None if index is None else splitting.branches[index].meaning.split(",")[0]
         for index in splitting.branch_of
@@ -21,7 +24,7 @@ def test_each_piece_has_the_branch_that_a_group_would_capture(course, text):
     grouped = "|".join(f"({branch})" for branch in branches_of(split_patterns.GPT2))
     matches = regex.finditer(grouped.replace(r"\s", r"\p{White_Space}"), text)
     expected = tuple(match.lastindex - 1 for match in matches)
-    assert run_pipeline(course, text).splitting.branch_of == expected
+    assert splitting_of(course, text).branch_of == expected
 
 
 @pytest.mark.parametrize(
@@ -42,7 +45,7 @@ def test_branches_are_named_in_words(course, named):
 
 
 def test_other_rules_are_said_in_words(named):
-    assert run_pipeline(named("smollm2"), "a 12").splitting.rules == ("Split off each digit",)
-    bert = run_pipeline(named("bert"), "a, b").splitting
+    assert splitting_of(named("smollm2"), "a 12").rules == ("Split off each digit",)
+    bert = splitting_of(named("bert"), "a, b")
     assert (bert.branches, bert.branch_of) == ((), (None, None, None))
     assert "punctuation" in bert.rules[0]
