@@ -6,9 +6,9 @@ from .kinds.grid import GridBox, GridCell, GridRow
 from .parts import Part
 
 
-def cell(column: int, text: str, *, mark: bool = False) -> GridCell:
-    """Put a character in a column, counted from 0. `mark` highlights it."""
-    return {"column": column, "text": text, "mark": mark}
+def cell(column: int, text: str, *, highlight: bool = False) -> GridCell:
+    """Put a character in a column, counted from 0."""
+    return {"column": column, "text": text, "mark": highlight}
 
 
 def box(first: int, last: int, ids: Sequence[int] = (), *, opaque: bool = False) -> GridBox:

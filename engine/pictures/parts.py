@@ -27,22 +27,27 @@ def quote(words: str) -> Quote:
 
 
 def chip(
-    tokenizer: Tokenizer, token_id: int, *, note: str = "", pick: bool = False, mark: bool = False
+    tokenizer: Tokenizer,
+    token_id: int,
+    *,
+    note: str = "",
+    pick: bool = False,
+    highlight: bool = False,
 ) -> Chip:
-    """Draw a token. `note` goes under it, `pick` lets a click select it, and `mark` outlines it."""
+    """Draw a token. `note` goes under it, and `pick` lets a click select it."""
     drawn: Chip = {"id": int(token_id), "label": tokenizer.label(token_id)}
     if note:
         drawn["note"] = note
     if pick:
         drawn["pick"] = True
-    if mark:
+    if highlight:
         drawn["mark"] = True
     return drawn
 
 
-def plain_chip(label: str, *, note: str = "", mark: bool = False) -> Chip:
+def plain_chip(label: str, *, note: str = "", highlight: bool = False) -> Chip:
     """Draw a piece of text that is not a token, and so has no colour."""
-    return {"id": None, "label": label, "note": note, "mark": mark}
+    return {"id": None, "label": label, "note": note, "mark": highlight}
 
 
 def chips_of(tokenizer: Tokenizer, ids: Iterable[int], *, numbered: bool = False) -> list[Chip]:
@@ -115,10 +120,10 @@ def shares(labels: Sequence[str], values: Sequence[float], colours: Sequence[str
 
 
 def table(
-    headings: Sequence[str], rows: Iterable[Sequence[Inline]], *, marked: Sequence[int] = ()
+    headings: Sequence[str], rows: Iterable[Sequence[Inline]], *, highlighted: Sequence[int] = ()
 ) -> Part:
-    """Draw a table, and highlight the rows whose indices are in `marked`."""
-    return {"type": "table", "columns": headings, "rows": list(rows), "marked": marked}
+    """Draw a table, in which the rows with the indices in `highlighted` stand out."""
+    return {"type": "table", "columns": headings, "rows": list(rows), "marked": highlighted}
 
 
 def trees(tokenizer: Tokenizer, words: Iterable[Sequence[Tree]]) -> Part:

@@ -13,6 +13,7 @@ class Chip(TypedDict):
     label: str
     note: NotRequired[str]
     pick: NotRequired[bool]
+    # Whether it is highlighted. Recorded runs hold this name.
     mark: NotRequired[bool]
 
 

@@ -50,7 +50,7 @@ def _wordpiece(tokenizer: Tokenizer, words: Sequence[MatchedWord], excerpt: Exce
             token = word.ids[0] if match.token is None else match.token
             before = [] if match.token is None else found
             rest = [_plain(match.rest)] if match.rest and match.token is not None else []
-            current = [chip(tokenizer, token, mark=True), *rest]
+            current = [chip(tokenizer, token, highlight=True), *rest]
             drawn = [_around(done + before, current, waiting[place + 1 :]), _misses(match)]
             frames.append(Frame(_match_title(tokenizer, match, token), drawn))
             found.append(chip(tokenizer, token))
@@ -65,7 +65,7 @@ def _unigram(tokenizer: Tokenizer, words: Sequence[ScoredWord], excerpt: Excerpt
     frames = [_first_frame(waiting)]
     ids: list[int] = []
     for place, word in enumerate(words):
-        winner = [chip(tokenizer, token, mark=True) for token in word.cuts[0].ids]
+        winner = [chip(tokenizer, token, highlight=True) for token in word.cuts[0].ids]
         row = _around(chips_of(tokenizer, ids[-_NEIGHBOURS - 1 :]), winner, waiting[place + 1 :])
         score = f" scores {word.cuts[0].score:.2f}"
         title: list[Inline] = ["The likeliest cut of ", waiting[place], score]
@@ -130,6 +130,6 @@ def _rivals(tokenizer: Tokenizer, word: ScoredWord) -> list[Part]:
     rows = [([scored(token) for token in cut.ids], round(cut.score, 2)) for cut in word.cuts]
     legend = "Common pieces score nearer to 0. The cut with the highest total, on top, wins."
     return [
-        parts.table(["Competing cuts", "Score"], rows, marked=[0]),
+        parts.table(["Competing cuts", "Score"], rows, highlighted=[0]),
         parts.legend(legend),
     ]

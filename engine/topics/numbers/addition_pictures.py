@@ -135,7 +135,7 @@ def answers_picture(answered: AnsweredSum, experiment: AdditionExperiment) -> Pi
             _name(attempt.cut),
             _by_number(attempt.fed),
             [
-                [parts.plain_chip(piece, mark=True) for piece in attempt.written],
+                [parts.plain_chip(piece, highlight=True) for piece in attempt.written],
                 parts.strong("\u00a0✓" if attempt.right else "\u00a0✗"),
             ],
             percent(experiment.curves[attempt.cut].by_length[digits - 1]),

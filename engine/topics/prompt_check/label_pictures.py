@@ -31,7 +31,7 @@ def labels_picture(model: Model, check: LabelCheck, text: str) -> Picture:
         columns.append("at most")
     return Picture(
         verdict(check),
-        [parts.table(["Written", *check.labels], table, marked=highlighted)],
+        [parts.table(["Written", *check.labels], table, highlighted=highlighted)],
         model_footer(model, check.prompt, text),
         columns,
         [

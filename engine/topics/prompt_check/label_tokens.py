@@ -63,7 +63,7 @@ def label_tokens_picture(tokenizer: Tokenizer, cut: Sequence[CutLabel]) -> Pictu
     def chips(one: CutLabel) -> Inline:
         first, *rest = one.ids
         shared = bool(one.shares_first_with)
-        drawn = parts.chip(tokenizer, first, mark=shared, note="shared" if shared else "")
+        drawn = parts.chip(tokenizer, first, highlight=shared, note="shared" if shared else "")
         return [drawn, *parts.chips_of(tokenizer, rest)]
 
     half = len(cut) // 2

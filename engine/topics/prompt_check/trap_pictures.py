@@ -44,7 +44,9 @@ def traps_picture(model: Model, checked: CheckedPrompt) -> Picture:
         }
         certain = any(trap.certain for trap in here.values())
         note = ", ".join(map(str, here))
-        chips.append(parts.chip(model.tokenizer, checked.ids[position], mark=certain, note=note))
+        chips.append(
+            parts.chip(model.tokenizer, checked.ids[position], highlight=certain, note=note)
+        )
     remarks = [
         f"{number}: {trap.kind.lower()}{'' if trap.certain else ', a hint'}."
         for number, trap in enumerate(checked.traps, 1)

@@ -104,7 +104,7 @@ def _letters(word: WordTokens, *, seen: bool = True) -> Part:
             if letter == " " and place < len(part.letters):
                 space += label  # a space shares the column of the letter that it leads
             else:
-                cells.append(grid.cell(len(cells), space + label, mark=copies > 0))
+                cells.append(grid.cell(len(cells), space + label, highlight=copies > 0))
                 space = ""
         if part.ids:
             spans.append((first, len(cells) - 1, part.ids))

@@ -20,7 +20,7 @@ def chat_picture(tokenizer: Tokenizer, chat: Chat) -> Picture:
     rows: list[list[Inline]] = []
     for source, run in groupby(tokens[:_MOST_CHIPS], key=lambda token: token[1]):
         ids = [token for token, _ in run]
-        drawn = [parts.chip(tokenizer, token, mark=source == TEMPLATE) for token in ids]
+        drawn = [parts.chip(tokenizer, token, highlight=source == TEMPLATE) for token in ids]
         rows.append([source, drawn, len(ids)])
     legend = "Outlined tokens come from the template."
     if chat.ending == "prefill":

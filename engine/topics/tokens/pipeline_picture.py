@@ -33,7 +33,7 @@ def pipeline_picture(tokenizer: Tokenizer, text: str, *, special: bool, is_start
         ],
         model: chips_of(tokenizer, ids, numbered=True),
         f"4. Special tokens: {len(final_ids) - len(ids) or 'none'} added": [
-            chip(tokenizer, one, mark=one in tokenizer.special_ids) for one in final_ids
+            chip(tokenizer, one, highlight=one in tokenizer.special_ids) for one in final_ids
         ],
     }
     if tokenizer.has_json:

@@ -126,7 +126,7 @@ def _state(learning: Learning, cuts: _Cuts, done: int, rivals: Sequence[Candidat
                 left, right = pair.halves or (1, 1)
                 row[1:] = f"{pair.count:,} ÷ ({left:,} × {right:,})", str(pair.score)
         heading = "Pairs still unmerged" if is_last else f"Pair {kind} for merge {done + 1}"
-        listed = parts.table(columns, rows, marked=[] if is_last else [0])
+        listed = parts.table(columns, rows, highlighted=[] if is_last else [0])
     return [parts.columns(text, [parts.heading(heading), listed]), *vocabulary]
 
 

@@ -28,7 +28,7 @@ def comparison_picture(found: Comparison) -> Picture:
         f"Your merges leave ours at merge {found.agreed + 1:,} of {found.given:,}, where you take ",
         pair_chips(trained, theirs.left, theirs.right),
     ]
-    table = parts.table(["Pair", "Count", "Whose"], rows, marked=[pairs.index(theirs)])
+    table = parts.table(["Pair", "Count", "Whose"], rows, highlighted=[pairs.index(theirs)])
     data = [(trained.label(pair.left), trained.label(pair.right), pair.count) for pair in pairs]
     return Picture(heading, [table, parts.text(_cause(found))], source, columns, data)
 

@@ -65,6 +65,6 @@ def _state(learning: Learning, now: Round) -> list[Part]:
     highlighted = [place for place, token in enumerate(listed) if token in now.pruned]
     worth = [
         parts.heading("Missed least, and most"),
-        parts.table(["Token", "Probability", "Loss without it"], rows, marked=highlighted),
+        parts.table(["Token", "Probability", "Loss without it"], rows, highlighted=highlighted),
     ]
     return [parts.columns(text, worth), *vocabulary]

@@ -2,41 +2,50 @@
 
 import asyncio
 import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 
 from engine import limits
-from engine.errors import TokenglassError
 
 from ...ui.hosted_tokenizers import tokenizer_store
-from ...ui.upload_store import UploadStore
+from ...ui.upload_store import ServerFull, UploadStore
 
 _FILE_ID = re.compile(r"[0-9a-f]{32}")
 
 upload_store = UploadStore[bytes](limits.UPLOADED_BYTES_ON_A_SERVER)
 
 
+@asynccontextmanager
+async def body_of(request: Request, noun: str) -> AsyncIterator[bytes]:
+    """Read a body within the limits on uploads, and count it in the budget for the `with` block."""
+    length = request.headers.get("content-length", "")
+    if not length.isdecimal():
+        raise HTTPException(411)
+    if int(length) > limits.LARGEST_UPLOAD_BYTES:
+        raise HTTPException(413, f"The {noun} is too large for this server.")
+    try:
+        with upload_store.room_for(int(length)):
+            yield await asyncio.wait_for(request.body(), limits.UPLOAD_SECONDS)
+    except ServerFull as error:
+        raise HTTPException(503, str(error)) from error
+    except (TimeoutError, ClientDisconnect) as error:
+        raise HTTPException(408, f"The {noun} took too long to arrive.") from error
+
+
 async def receive_file(request: Request) -> Response:
     """Store a file on PUT, and drop it on DELETE. Only its browser knows its random id."""
-    file_id, length = request.path_params["file_id"], request.headers.get("content-length", "")
+    file_id = request.path_params["file_id"]
     if not _FILE_ID.fullmatch(file_id):
         return Response(status_code=404)
     if request.method == "DELETE":
         upload_store.remove(file_id)
-        return Response(status_code=204)
-    if not length.isdecimal():
-        return Response(status_code=411)
-    if int(length) > limits.LARGEST_UPLOAD_BYTES:
-        return PlainTextResponse("The file is too large for this server.", 413)
-    try:
-        with upload_store.room_for(int(length)):
-            async with asyncio.timeout(limits.UPLOAD_SECONDS):
-                upload_store.put(file_id, await request.body(), int(length))
-    except TokenglassError as error:
-        return PlainTextResponse(str(error), 503)
-    except (TimeoutError, ClientDisconnect):
-        return PlainTextResponse("The file took too long to arrive.", 408)
+    else:
+        async with body_of(request, "file") as data:
+            upload_store.put(file_id, data, len(data))
     return Response(status_code=204)
 
 

@@ -52,7 +52,9 @@ def added_picture(model: Embeddings, audit: Audit, *, brief: bool = False) -> Pi
     drawn = [cells(token) for token in shown]
     untrained = [place for place, token in enumerate(shown) if token.verdict == "untrained"]
     table = parts.table(
-        list(drawn[0]) if drawn else [], [list(row.values()) for row in drawn], marked=untrained
+        list(drawn[0]) if drawn else [],
+        [list(row.values()) for row in drawn],
+        highlighted=untrained,
     )
     legend = [] if brief else list(audit.notes)  # a page shows the notes under the picture
     if len(shown) < len(audit.added):
