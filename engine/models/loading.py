@@ -78,7 +78,7 @@ def check_can_run(name: str) -> None:
             admit(name, folder)
 
 
-def tuned_twin(model: object) -> Tuned | None:
+def fine_tuned_version(model: object) -> Tuned | None:
     """Give the model that answers questions for this one, as micro-tuned does for micro."""
     if isinstance(model, Micro) and (model.path / TUNED / TUNING_RECORD).is_file():
         model = load_model(TUNED_MODEL if model.name == DEFAULT_MODEL else f"{model.name}/{TUNED}")

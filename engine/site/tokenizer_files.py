@@ -84,9 +84,9 @@ def tokenizer_tables(chosen: Mapping[str, str], progress: Progress) -> Files:
 
 def renamed(tokenizer: Tokenizer, name: str) -> Tokenizer:
     """Give a copy under the name that visitors know, since a builder's path is not for them."""
-    twin = copy.copy(tokenizer)
-    twin.name = name
-    return twin
+    renamed = copy.copy(tokenizer)
+    renamed.name = name
+    return renamed
 
 
 def files_for_site(tokenizer: Tokenizer, source: str) -> Files:

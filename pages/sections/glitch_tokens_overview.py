@@ -6,7 +6,7 @@ from typing import TypeVar
 from engine.errors import TokenglassError
 from engine.models.base import Embeddings, Model
 from engine.models.catalogue import BUILT_IN_MODELS
-from engine.models.loading import needs_download, tuned_twin
+from engine.models.loading import fine_tuned_version, needs_download
 from engine.models.micro.forum import planted_tokens
 from engine.models.similarity import RARE_BELOW
 from engine.models.under_training.scan import scan
@@ -65,7 +65,7 @@ def section(
         show.report(report)
     if not has_counts:
         show.say("If you have its training text, upload that under “Audit your own model”.")
-    elif not corpus and tuned_twin(model):
+    elif not corpus and fine_tuned_version(model):
         chances = reports.repeat_chances(model, rare_below=rare_below, highlighted=highlighted)
         show.report(_with_repeat_test(chances, model, selected), leads=False)
     show.why(_WHY)

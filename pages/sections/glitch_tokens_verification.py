@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from engine import limits
 from engine.models.base import Embeddings
 from engine.models.catalogue import MODELS
-from engine.models.loading import is_loaded, load_model, tuned_twin
+from engine.models.loading import fine_tuned_version, is_loaded, load_model
 from engine.models.under_training import repeat
 from engine.models.under_training.scan import scan
 from engine.pictures import parts
@@ -53,7 +53,7 @@ def run_shown(embeddings: Embeddings) -> GlitchRun | None:
     """Give the verification that the section shows: the live one, or else the recorded one."""
     name = embeddings.name
     if (size := current_view().get("_verify")) in _TOPS:
-        model = tuned_twin(embeddings) or (load_model(name) if is_loaded(name) else None)
+        model = fine_tuned_version(embeddings) or (load_model(name) if is_loaded(name) else None)
         if model and (run := glitch_run_so_far(model, _TOPS[size])).candidates:
             return run
     return glitch_run(name) if name in MODELS and MODELS[name].repo else None

@@ -2,7 +2,7 @@
 
 from engine.models.base import Model
 from engine.models.catalogue import DEFAULT_MODEL, MODELS
-from engine.models.loading import tuned_twin
+from engine.models.loading import fine_tuned_version
 from engine.questions.texts import Text
 from engine.topics.spelling import reports
 from engine.topics.spelling.questions import TAUGHT
@@ -15,7 +15,7 @@ from pages.ui.remembered import remembered_from
 
 def show_answers(model: Model, kind: str, words: list[Text], letter: str) -> None:
     """Show the model's answers. With micro chosen, micro-tuned answers whatever it was taught."""
-    tuned, start = tuned_twin(model), None
+    tuned, start = fine_tuned_version(model), None
     if tuned and kind in TAUGHT:
         model = tuned
     else:
@@ -55,7 +55,7 @@ def show_recorded_answers(name: str, kind: str, words: list[Text], letter: str) 
 
 
 def show_scores(name: str, model: Model | None, kind: str) -> None:
-    tuned = tuned_twin(model)
+    tuned = fine_tuned_version(model)
     report = reports.model_scores(name, tuned, kind)
     show.report(report, *report.pictures, leads=False)
     if tuned and kind in TAUGHT:

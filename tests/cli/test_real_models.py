@@ -53,7 +53,7 @@ def test_glitch_gives_null_for_what_is_unknown(tiny_transformer):
     )
 
 
-def test_micro_is_verified_by_its_tuned_twin_as_in_python(micro):
+def test_micro_is_verified_by_its_fine_tuned_version_as_in_python(micro):
     result, notes = run("glitch", "--top", 2, "--verify")
     assert "micro-tuned answers here" in notes and result["controls_passed"] is True
     expected = repeat.repeat_test(load_model("micro-tuned"), [[t["id"]] for t in result["tokens"]])

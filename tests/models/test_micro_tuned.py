@@ -11,7 +11,7 @@ from safetensors.numpy import load_file
 
 from engine import settings
 from engine.cli.main import tokenglass
-from engine.models.loading import load_model, tuned_twin, weights_checksum
+from engine.models.loading import fine_tuned_version, load_model, weights_checksum
 from engine.models.micro.forum import USERNAMES
 from engine.models.micro.tasks import is_held_out_word
 from engine.topics.spelling.questions import TAUGHT, measure_accuracy, recorded_questions
@@ -26,7 +26,7 @@ def tuned():
 
 
 def test_it_ships_only_what_changed_and_the_default_recipe_made_it(tuned, micro):
-    assert tuned_twin(micro) is tuned
+    assert fine_tuned_version(micro) is tuned
     assert (tuned.input_embeddings == micro.input_embeddings).all()
     assert "embedding" not in load_file(settings.MICRO / "tuned" / "model.safetensors")
     assert tuned.record["recipe"] == asdict(TuningRecipe(bfloat16=True))

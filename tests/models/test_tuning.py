@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from engine.cli.main import tokenglass
 from engine.errors import TokenglassError
-from engine.models.loading import load_model, tuned_twin
+from engine.models.loading import fine_tuned_version, load_model
 from engine.models.micro import tasks
 from engine.topics.spelling.letters import words_in
 from engine.topics.spelling.presets import SPELLING_PRESETS
@@ -79,7 +79,7 @@ def test_only_well_known_tokens_are_repeated_in_lessons(micro):
 @pytest.mark.slow
 def test_a_trained_folder_is_tuned_and_keeps_its_embeddings(mine):
     base = load_model(str(mine))
-    tuned = tuned_twin(base)
+    tuned = fine_tuned_version(base)
     assert tuned.input_embeddings is base.input_embeddings
     assert not np.array_equal(tuned.log_probs([1, 2, 3]), base.log_probs([1, 2, 3]))
     # The record came from torch, and this is NumPy.

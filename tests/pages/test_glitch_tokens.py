@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from tokenizers import Tokenizer
 
-from engine.models.loading import is_loaded, load_embeddings, tuned_twin
+from engine.models.loading import fine_tuned_version, is_loaded, load_embeddings
 from engine.models.pretrained import admission
 from engine.models.typed_prompt import TypedPrompt
 from engine.models.under_training.scan import accuracy, scan
@@ -73,7 +73,7 @@ def test_a_search_rings_and_names_its_tokens(run_page, planted):
 
 
 def test_the_chance_of_repeating_is_drawn_on_the_scatters_axis(run_page, micro):
-    page, tuned = run_page(PAGE), tuned_twin(micro)
+    page, tuned = run_page(PAGE), fine_tuned_version(micro)
     above, below = plot(page, "scatter"), plot(page, "chances")
     assert below["layout"]["xaxis"] == above["layout"]["xaxis"]
     places = {
@@ -106,7 +106,7 @@ def test_a_planted_name_is_not_repeated_until_the_tokeniser_is_repaired(run_page
     assert not page.view.uploads and "repair" in run_page(PAGE, repair=planted).pictures
     file = page.download("Download the repaired tokenizer.json").decode()
     pieces = Tokenizer.from_str(file).encode(" ZippyMarmotBaron").ids
-    assert planted not in pieces and tuned_twin(micro).repeat(pieces) == pieces
+    assert planted not in pieces and fine_tuned_version(micro).repeat(pieces) == pieces
     assert "says it back" in title(run_page(PAGE, ask="house"), "repeat")
     assert "takes 12 at most" in run_page(PAGE, ask="a b " * 9).problems[0]
 

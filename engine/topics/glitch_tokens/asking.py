@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ... import limits
 from ...errors import TokenglassError
 from ...models.base import Embeddings, Model
-from ...models.loading import tuned_twin
+from ...models.loading import fine_tuned_version
 from ...models.micro.forum import planted_tokens
 from ...models.under_training.scan import scan
 from ...questions.texts import Text
@@ -13,8 +13,8 @@ from ...tokenizers.base import Tokenizer
 
 
 def answering_model(model: Model) -> Model:
-    """Choose who is asked to repeat: the model's tuned twin if it has one, such as micro-tuned."""
-    return tuned_twin(model) or model
+    """Choose who is asked to repeat: the model's fine-tuned version, if it has one."""
+    return fine_tuned_version(model) or model
 
 
 def ids_asked(tokenizer: Tokenizer, asked: Text | int) -> tuple[int, ...]:

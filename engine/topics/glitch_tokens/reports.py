@@ -1,6 +1,6 @@
 """The questions of the Glitch tokens page.
 
-Where a model is asked to repeat, its tuned twin answers if it has one: micro-tuned for micro.
+Where a model is asked to repeat, its fine-tuned version answers, if it has one (micro-tuned).
 """
 
 from dataclasses import asdict
@@ -11,7 +11,7 @@ from ... import limits
 from ...errors import TokenglassError
 from ...models.base import Ability, Embeddings, Model
 from ...models.distributions import check_top
-from ...models.loading import tuned_twin
+from ...models.loading import fine_tuned_version
 from ...models.similarity import RARE_BELOW
 from ...models.typed_prompt import TypedPrompt
 from ...models.under_training import repeat
@@ -162,7 +162,7 @@ def repeat_chances(
     model: Embeddings, *, rare_below: int = RARE_BELOW, highlighted: tuple[int, ...] = ()
 ) -> Report[None]:
     """Plot a tuned model's chance of repeating each token against that token's training count."""
-    if (tuned := tuned_twin(model)) is None:
+    if (tuned := fine_tuned_version(model)) is None:
         raise TokenglassError(f"{model.name} was not made by `tokenglass tune`. Use `verify`.")
     return picture_report(None, "chances", chances_picture(tuned, rare_below, highlighted))
 

@@ -97,7 +97,7 @@ def look_alikes(text: str) -> Iterator[OddCharacter]:
     uses_that_alphabet = any(len(word[0]) > 1 and not _LATIN.search(word[0]) for word in words)
     for word in words:
         strangers = list(_OTHER_ALPHABET.finditer(word[0]))
-        if not _LATIN.search(word[0]) or not all(_latin_twin(one[0]) for one in strangers):
+        if not _LATIN.search(word[0]) or not all(_latin_homoglyph(one[0]) for one in strangers):
             continue
         # Russian adds its own endings to Latin words, and a Russian word may have a Latin typo.
         native = uses_that_alphabet and (
@@ -106,7 +106,7 @@ def look_alikes(text: str) -> Iterator[OddCharacter]:
         for letter in strangers:
             meant = native or bool(_GREEK_SYMBOL.match(letter[0]))
             start = word.start() + letter.start()
-            yield OddCharacter(start, letter[0], _latin_twin(letter[0]), not meant, meant)
+            yield OddCharacter(start, letter[0], _latin_homoglyph(letter[0]), not meant, meant)
 
 
 def _as_traps(tokenizer: Tokenizer, kind: str, found: Iterable[OddCharacter]) -> Iterator[Trap]:
@@ -140,15 +140,15 @@ def name_of(characters: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _latin_twin(letter: str) -> str:
+def _latin_homoglyph(letter: str) -> str:
     """Find the Latin lookalike of `letter` in Unicode's table of confusables (UTS #39)."""
     from confusable_homoglyphs import confusables
 
-    twins = [
-        twin["c"]
+    homoglyphs = [
+        homoglyph["c"]
         for found in confusables.is_confusable(letter, preferred_aliases=["latin"]) or ()
-        for twin in found["homoglyphs"]
-        if twin["c"].isascii() and twin["c"].isalpha()
+        for homoglyph in found["homoglyphs"]
+        if homoglyph["c"].isascii() and homoglyph["c"].isalpha()
     ]
     # The table folds I into l.
-    return "I" if twins[:1] == ["l"] and letter.isupper() else "".join(twins[:1])
+    return "I" if homoglyphs[:1] == ["l"] and letter.isupper() else "".join(homoglyphs[:1])

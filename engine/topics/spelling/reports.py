@@ -99,7 +99,7 @@ def recorded_model_answers(
 def model_scores(model_name: str, tuned: Tuned | None, kind: str) -> Report[None]:
     """Give a model's recorded scores on many words, if it has any, and then every model's.
 
-    If the model's `tuned` twin was taught this `kind` of question, the scores are the twin's.
+    If the model's `tuned` version was taught this `kind` of question, that version is scored.
     """
     pictures: dict[str, Picture] = {}
     if tuned and kind in TAUGHT:
