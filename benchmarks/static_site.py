@@ -74,7 +74,7 @@ class _Server(ThreadingHTTPServer):
 
 @cache
 def _built() -> tempfile.TemporaryDirectory[str]:
-    """Built once, and removed when Python exits."""
+    """Build the site once, in a folder that is removed when Python exits."""
     folder = tempfile.TemporaryDirectory()
     build_site(Path(folder.name))
     _write_bare_pyodide(Path(folder.name))

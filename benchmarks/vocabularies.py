@@ -35,7 +35,7 @@ _LIBRARIES = {
 
 
 def write_tokenizer(folder: Path, size: int) -> Path:
-    """Byte-level BPE whose tokens are all the shortest strings of letters."""
+    """Write a byte-level BPE tokeniser whose tokens are all the shortest strings of letters."""
     words = (
         "".join(letters).encode()
         for length in (2, 3, 4)

@@ -9,7 +9,7 @@ LOG_IN = "set HF_TOKEN to an access token, or run `hf auth login`"
 
 
 class DownloadError(TokenglassError):
-    """What is already in the cache may still be usable."""
+    """A download failed, though what is already in the cache may still be usable."""
 
 
 def no_network(name: str) -> DownloadError:

@@ -40,7 +40,8 @@ class Address:
 
 
 def address_of(name: str) -> Address | None:
-    """
+    """Split a Hub id or URL into its repository, revision and path, or give None if it is neither.
+
     >>> address_of("https://huggingface.co/Qwen/Qwen-Image/tree/v1/tokenizer")
     Address(repo='Qwen/Qwen-Image', revision='v1', path='tokenizer')
     >>> address_of("https://huggingface.co/gpt2").repo, address_of("gtp2")

@@ -154,7 +154,7 @@ PARALLEL_TEXTS = 500_000
 
 
 def trained_token_bytes(merges: int) -> int:
-    """Give the most that these merges' tokens may come to, as with no split they grow on."""
+    """Limit the bytes of all learned tokens together, which with no split grow without end."""
     return 2**20 + 100 * merges
 
 

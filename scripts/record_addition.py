@@ -55,7 +55,7 @@ def train(notation: Notation, seed: int, checkpoint: Path) -> AdderTraining:
 
 
 def ship(cut: str, notation: Notation, runs: list[AdderTraining]) -> dict[str, Any]:
-    """Save the run that ended in the middle, or the worse of two, and give the curves of all."""
+    """Save the run with the median accuracy, or the worse of two, and give the curves of all."""
     middle = sorted(SEEDS, key=lambda seed: runs[seed].curve[-1][1])[(len(SEEDS) - 1) // 2]
     shape = RECIPE.shape(notation)
     weights = [{k: v.numpy() for k, v in run.network.state_dict().items()} for run in runs]

@@ -49,7 +49,7 @@ def examples(page: str, host: InProcessHost) -> Iterator[Shown]:
 
 
 def with_fixes(shown: Shown) -> Iterator[Shown]:
-    """Give a page, and each that its main fixes lead to, in any order."""
+    """Yield a page, and then each page that pressing its main fixes leads to, in every order."""
     yield shown
     for edit in shown.edits:
         if edit["primary"]:

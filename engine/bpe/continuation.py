@@ -46,7 +46,7 @@ class NewToken:
 def old_words(
     library: "tokenizers.Tokenizer", texts: Mapping[str, int], unknown_id: int | None
 ) -> Counter[str]:
-    """Count the pre-tokens that are not yet one token, each written with one letter a token."""
+    """Count the pre-tokens that take several tokens, each written as one character for each id."""
     words: Counter[str] = Counter()
     for batch in batches(texts, WORDS_AT_ONCE):
         encodings = library.encode_batch(batch, add_special_tokens=False)

@@ -53,7 +53,7 @@ def learn_merges(
 
 
 def count_pairs(words: dict[Word, int]) -> Counter[Pair]:
-    """Pairs are counted inside words only, so no token ever spans two."""
+    """Count each pair of neighbouring tokens, inside words only, so that no token spans two."""
     counts: Counter[Pair] = Counter()
     for word, times in words.items():
         for pair in pairwise(word):

@@ -55,7 +55,7 @@ class Distribution:
         return Bounds(known, min(known + self.rest, 1) if self.rest else known)
 
     def entropy_bounds(self) -> Bounds:
-        """Give the entropy in bits: least if the rest is bunched, and most if it is even."""
+        """Bound the entropy in bits: it is least if unlisted tokens are bunched, most if even."""
         known = entropy_bits(self.probabilities)
         if self.is_whole:
             return Bounds(known, known)
@@ -80,7 +80,7 @@ def total_variation(first: Floats, second: Floats) -> float:
 
 
 def moved_between(first: Distribution, second: Distribution) -> Bounds:
-    """Give the total variation, which depends on where the tokens that are not listed lie."""
+    """Give bounds on the total variation of two distributions, which may list only some tokens."""
     if first.is_whole and second.is_whole:
         moved = min(total_variation(first.probabilities, second.probabilities), 1)
         return Bounds(moved, moved)

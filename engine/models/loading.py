@@ -1,4 +1,4 @@
-"""From a name, a Hub id or a folder to a model, loaded once for the whole process."""
+"""Load a model from a name, a Hub id or a folder, once for the whole process."""
 
 import hashlib
 import re

@@ -33,7 +33,7 @@ def figure(picture: Picture) -> Figure:
 
 
 class _TableFigure(Figure):  # type: ignore[misc]
-    """Plotly cannot draw tokens, trees or grids, so a notebook is shown the page's own drawing."""
+    """Shows a notebook the page's own drawing, since Plotly cannot draw tokens, trees or grids."""
 
     def __init__(self, picture: Picture | dict[str, Any]) -> None:
         if not isinstance(picture, Picture):  # Plotly copies a figure through its class

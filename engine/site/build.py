@@ -1,4 +1,4 @@
-"""From the installed app to a folder that any file server can serve. docs/hosting.md has the use.
+"""Build the static site, a folder that any file server can serve. See docs/hosting.md.
 
 The worker gets a copy of engine/, pages/ and assets/, under /app, and libraries under /packages.
 That copy is first run here, twice: by this Python for each page's default view, and by Pyodide for

@@ -83,14 +83,14 @@ def tokenizer_tables(chosen: Mapping[str, str], progress: Progress) -> Files:
 
 
 def renamed(tokenizer: Tokenizer, name: str) -> Tokenizer:
-    """Give a copy under the name that visitors know, since a builder's path is not for them."""
+    """Copy a tokeniser under its public name, so that visitors never see the builder's path."""
     renamed = copy.copy(tokenizer)
     renamed.name = name
     return renamed
 
 
 def files_for_site(tokenizer: Tokenizer, source: str) -> Files:
-    """Give its table if the browser's encoder runs it, or else the files of `source` in one."""
+    """Give a tokeniser's table for the browser's encoder, or else a zip of its own files."""
     if tokenizer.runs_in_browser:
         return {file: text.encode() for file, text in table_files(tokenizer).items()}
     main = main_file_of(source)

@@ -1,4 +1,4 @@
-"""From a name, an address on the Hub or a path to a tokeniser, loaded once for the whole process.
+"""Load a tokeniser from a name, an address on the Hub or a path, once for the whole process.
 
 Any of them may end in `#split=NAME`, for files that do not say how text is split before BPE.
 """

@@ -1,4 +1,4 @@
-"""From corpus files to a finished folder that holds a tokeniser and its model."""
+"""Train a tokeniser and its model on corpus files, and write them to one folder."""
 
 import json
 from collections.abc import Sequence

@@ -25,7 +25,7 @@ _SECONDS_BETWEEN_CHECKPOINTS = 30
 
 
 class _InFloat32(TorchFunctionMode):
-    """torch's Muon works in bfloat16, which a processor without it runs some ten times slower."""
+    """Keeps torch's Muon out of bfloat16, which some processors run ten times slower."""
 
     def __torch_function__(
         self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None

@@ -1,4 +1,4 @@
-"""From a trained model's folder to the `tuned` folder inside it."""
+"""Fine-tune a trained model, and write the result to the `tuned` folder inside its own."""
 
 import json
 from collections.abc import Sequence

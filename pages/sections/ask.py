@@ -27,7 +27,7 @@ _FIELDS = {"larger": ("larger", "Two numbers"), "sum": ("terms", "A sum")}
 
 
 def section(title: str, kinds: Sequence[str], words: Sequence[Text] = (), letter: str = "") -> None:
-    """Draw the folded experiment. A question about letters is asked of the page's `words`."""
+    """Draw the experiment that asks a chat model. A question about letters is about `words`."""
     if not layout.experiment("ask", title, opened_by=_PARAMETERS):
         return
     with controls("chat-model") as row:

@@ -43,7 +43,7 @@ def model_menu(row: Options) -> None:
 
 
 def price_fields(row: Options, model: VendorModel | None, *, with_cache: bool) -> Pricing:
-    """Draw the fields that matter so far. Each starts at the vendor's price, and can be changed."""
+    """Draw the fields for prices, each filled in with the vendor's, and return what they hold."""
 
     def typed(name: str, label: str, usual: float) -> float | None:
         price = row.number(name, label, usual, 0, _HIGHEST_PRICE)

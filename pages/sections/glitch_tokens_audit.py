@@ -26,7 +26,7 @@ _BOX = "corpus"
 
 
 def leads(model: Embeddings) -> bool:
-    """Tell whether the verdicts lead the page. A named model is not the visitor's to mend."""
+    """Tell whether the audit comes first on the page, as it does for a user's own added tokens."""
     return model.name not in MODELS and has_own_added_tokens(model)
 
 

@@ -41,7 +41,7 @@ def section(
     *,
     audit_leads: bool,
 ) -> None:
-    """Draw every token. If the audit leads, its verdicts take the page's answer."""
+    """Plot every token, and give the page its answer unless the audit has done so."""
     with progress_bar() as progress:
         scan(model, progress=progress)
     tokenizer, corpus = model.tokenizer, added.result.corpus if added else None

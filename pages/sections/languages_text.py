@@ -31,7 +31,7 @@ OUR_PASSAGE = OwnText(lambda _: parallel.shipped_passage(), "")
 
 
 def own_text() -> OwnText:
-    """Take an upload, or else what is in the box, or else our passage, and draw their menus."""
+    """Choose the parallel text: an upload, or else the box's, or else the shipped passage."""
     label = "Or a table with one column a language"
     if files := uploads.upload_box("parallel_upload", label):
         encoding = uploads.encoding_menu()

@@ -1,4 +1,4 @@
-"""For the teacher: how the class answered the quiz, from the links that the students sent."""
+"""Show a teacher how the class answered the quiz, from the links that the students sent."""
 
 from itertools import chain
 

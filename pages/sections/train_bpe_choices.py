@@ -106,7 +106,7 @@ def draw_choices() -> Choices:
 
 
 def credit_example(example: Example) -> None:
-    """Name the example's source, and offer the merges that it prints if they are not its rule's."""
+    """Name a textbook example's source, and offer its printed merges if they break its own rule."""
     show.say(f"This example is from {example.source}. {example.remark}")
     if example.published:
         with controls("published") as row:

@@ -7,7 +7,7 @@ _MOST_BYTES = 2953
 
 
 def qr_code(link: str) -> QrCode | None:
-    """Make the code, unless the link is empty or too long for one."""
+    """Make a link's QR code, unless the link is empty or too long for one."""
     if not 0 < len(link.encode("utf-8", "replace")) <= _MOST_BYTES:
         return None
     import segno

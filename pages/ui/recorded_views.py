@@ -53,7 +53,7 @@ def inputs_of(**defaults: str) -> Inputs:
 
 
 def switches(*names: str) -> Inputs:
-    """Read switches that are off by default for the real model, and give those that are not."""
+    """Give those of the named switches that the view has turned on."""
     values = inputs_of(**dict.fromkeys(names, "0"))
     return {name: value for name, value in values.items() if value != "0"}
 
@@ -68,12 +68,12 @@ def best_running_model() -> str:
 
 
 def best_model(inputs: Inputs) -> str:
-    """Choose for a link that names no model: the real one, unless that would take a download."""
+    """Choose the model for a link that names none: the real one, unless that takes a download."""
     return REAL_MODEL if _record_of(inputs) else best_running_model()
 
 
 def is_replayed(name: str, inputs: Inputs, *, embeddings_suffice: bool = False) -> bool:
-    """Tell whether a record is shown for this model. Embeddings that are here open at once."""
+    """Tell whether the page shows a recorded result in place of running this model."""
     if name != REAL_MODEL or browser.is_started(name) or is_recording():
         return False
     can_run = is_allowed(MODEL, name) and not awaits_load(name)

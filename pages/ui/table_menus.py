@@ -15,7 +15,7 @@ _DELIMITED = (".csv", ".tsv")
 
 
 def table_menus(files: OpenFiles) -> OpenFiles:
-    """Draw the menus that apply, and return the files with the visitor's choices.
+    """Draw the menus for how to read tables, and return the files with the visitor's choices.
 
     They are drawn before the tables are read, since a wrong guess may stop that.
     """

@@ -23,7 +23,7 @@ _MOST_TOKENS = 7
 
 
 class Adder:
-    """Answers sums from the arrays of `packed`, which hold its cuts, so it needs no tokeniser."""
+    """Answers sums with a tiny model. The arrays of `packed` hold its weights and its tokeniser."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.vocabulary = arrays["vocabulary"].tobytes().decode().split(" ")
@@ -62,7 +62,7 @@ class Adder:
 def packed(
     notation: Notation, shape: Shape, weights: Mapping[str, Floats]
 ) -> dict[str, NDArray[Any]]:
-    """Gather the weights in float16, which halves the file, with all else that an adder needs."""
+    """Gather all that an `Adder` needs as arrays, with the weights in float16 to halve the file."""
     ids = notation.number_ids[: LARGEST + 1]
     is_token = ids != PADDING
     lengths = np.array([len(piece) for piece in notation.vocabulary])[ids] * is_token

@@ -48,7 +48,7 @@ class QuantisedTable(EmbeddingTable):
 
 
 class BrowserModel(Model):
-    """llama.cpp keeps the keys and values of one sequence, and reads only what differs from it."""
+    """Runs a model in the browser's llama.cpp, which reads only what differs from the last ids."""
 
     sequences_at_once = 16
 

@@ -25,7 +25,7 @@ _SHOWN_WORDS = frozenset({
 
 
 def repeat_prompt(opening: Sequence[int], ids: Sequence[int], end_of_text: int) -> list[int]:
-    """Ask for `ids` back. The end-of-text token closes them, so they may hold any other token."""
+    """Build the prompt that asks micro-tuned to repeat `ids`, closed by the end-of-text token."""
     return [end_of_text, *opening, *ids, end_of_text]
 
 

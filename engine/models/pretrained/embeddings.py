@@ -45,7 +45,7 @@ def cached_embeddings(repo: str) -> Path | None:
 
 
 def download_embeddings(repo: str, progress: Progress) -> Path:
-    """Fetch those stretches of the weights by range request, and keep them as a model's folder."""
+    """Download only a model's embeddings, by range request, and keep them as a model's folder."""
     small = files.download_config(repo)
     wanted = [file.name for file in files.weight_files(repo, small, may_be_embeddings)]
     if any(hub.file_size(repo, file) is None for file in wanted):

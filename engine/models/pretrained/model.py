@@ -109,6 +109,7 @@ def context_of(network: Any) -> int:
 
 
 def read_network(name: str, folder: Path) -> Any:
+    """Load a folder's weights as a float32 `transformers` network, running none of its code."""
     config = admit(name, folder)
     if not files.has_weights(name, folder):
         raise files.no_safetensors(name)

@@ -23,7 +23,7 @@ class OneDnnLinear(nn.Module):
 
 
 def pack(network: nn.Module) -> None:
-    """Replace each linear layer in place. Results change about as much as by float32 rounding."""
+    """Speed a network up in place with oneDNN's linear layers, which change only its rounding."""
     if _has_one_dnn():
         _replace_layers(network)
 

@@ -1,4 +1,4 @@
-"""From a served model's name to the model, with a tokeniser that was checked against the server."""
+"""Open a served model by name, with a tokeniser that was checked against the server."""
 
 import re
 from collections.abc import Mapping

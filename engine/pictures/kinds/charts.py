@@ -32,7 +32,7 @@ class Shares(TypedDict):
 
 
 class PlotLabel(TypedDict):
-    """It names either a point or a place."""
+    """Labels one of a plot's points, or else the place at `x` and `y`."""
 
     text: str
     point: int | str | None
@@ -43,7 +43,7 @@ class PlotLabel(TypedDict):
 
 
 class Plot(TypedDict):
-    """`data`, `layout` and `narrow` follow Plotly's own schema."""
+    """Describes a Plotly figure. `data`, `layout` and `narrow` follow Plotly's own schema."""
 
     type: Literal["plot"]
     data: Sequence[dict[str, Any]]

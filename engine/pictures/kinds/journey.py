@@ -1,4 +1,4 @@
-"""From characters to probabilities, in one drawing. See assets/web/pictures/parts/journey.js."""
+"""The part that follows a prompt from characters to probabilities: see parts/journey.js."""
 
 from collections.abc import Sequence
 from typing import Literal, TypedDict

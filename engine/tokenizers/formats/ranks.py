@@ -17,7 +17,7 @@ from .config import Config
 
 
 def read_ranks(name: str, data: bytes, config: Config, split: Split | None) -> Tokenizer:
-    """Read a file in which each line is a token in base64 and its id, and nothing else is said."""
+    """Read tiktoken's format, in which each line is a token in base64 and its id."""
     fields = data.split()
     tokens, numbers = fields[::2], fields[1::2]
     if len(tokens) > len(numbers):

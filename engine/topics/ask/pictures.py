@@ -19,7 +19,7 @@ _DRAWN_CHARACTERS = 300
 def replies_picture(
     kind: Kind, replies: Replies, tokens: Mapping[str, Sequence[Chip]], name: str, source: str
 ) -> Picture:
-    """Draw a panel for each way. `tokens` has the tokens of each question's subject."""
+    """Draw the replies, as written and with the remedy. `tokens` cuts each question's subject."""
     panels = []
     for way, some in zip(kind.ways, zip(*replies, strict=True), strict=True):
         panel = [parts.heading(way)]
@@ -32,7 +32,7 @@ def replies_picture(
 
 
 def accuracy_picture(kind: Kind, accuracy: Accuracy, name: str, source: str) -> Picture:
-    """Chart the share of right replies each way, and say whether the remedy helps."""
+    """Chart the share of right replies without the remedy and with it, and say whether it helps."""
     plain, other = accuracy.scores
     remedy = kind.remedy[0].lower() + kind.remedy[1:]
     claim = {

@@ -133,7 +133,7 @@ def read_reversal(reply: str, word: str) -> str | None:
 
 
 def bare(text: str) -> str:
-    """Drop all that a spelling may differ by: case, spaces and punctuation."""
+    """Strip case, spaces and punctuation, so that "Y-R-R-E-B" matches "yrreb"."""
     folded = normalised("NFD", normalised("NFKC", text).casefold())
     return normalised("NFC", "".join(c for c in folded if unicodedata.category(c)[0] in "LMNS"))
 

@@ -32,7 +32,7 @@ _NAMES_CHARACTERS = 80
 
 @dataclass(frozen=True)
 class Measured:
-    """The slow part of an answer, which stays the same whatever the prices and the window are."""
+    """Holds an input's counts of tokens, which stay the same when prices or the window change."""
 
     tokenizer: str
     # One row for each text, chat, row of a table or file of a folder.

@@ -61,7 +61,7 @@ class _Stretch(NamedTuple):
 
 
 class ReuseFinder:
-    """Takes requests in order, and fills in `reuse`. It stores four bytes for each token."""
+    """Finds the prefix that each request shares with an earlier one, and records it in `reuse`."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.reuse = Reuse()

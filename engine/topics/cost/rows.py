@@ -24,7 +24,7 @@ _CHARACTERS_AT_ONCE = 200_000
 
 @dataclass
 class Group:
-    """Holds how many rows have each length, not the rows, so that millions take no memory."""
+    """Holds a group of rows as a count of each length, so that millions take no memory."""
 
     name: str
     size: Size = NOTHING

@@ -50,7 +50,7 @@ class Extension:
 def extend_tokenizer(
     tokenizer: Tokenizer, corpus: Corpus, add: int, progress: Progress
 ) -> Extension:
-    """Add up to `add` tokens in each way, and measure both on the held-out text."""
+    """Add up to `add` tokens as merges and as whole words, and measure both on held-out text."""
     from tokenizers import Tokenizer as Library
 
     continuation.check_has_room(tokenizer.name, tokenizer.size)

@@ -62,7 +62,7 @@ def files_of_tokenizer(name: str) -> list[Path]:
 def check_folder(
     out: Path, checkpoint: Checkpoint | None, inputs: Iterable[Path], *, overwrite: bool
 ) -> None:
-    """Refuse a folder that holds anything, or with `overwrite`, anything that would not go."""
+    """Refuse an output folder that has files, unless `overwrite` would replace every one."""
     if not out.exists():
         return
     if not out.is_dir():

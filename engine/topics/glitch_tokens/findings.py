@@ -70,7 +70,7 @@ def detector_accuracy(model: Embeddings, rare_below: int) -> list[Inline]:
 
 
 def who_answers(model: Model) -> list[str]:
-    """Introduce a tuned model, in one sentence. Any other needs none."""
+    """Say in a sentence that a tuned model answers in its base's place, if this is one."""
     if not isinstance(model, Tuned):
         return []
     return [

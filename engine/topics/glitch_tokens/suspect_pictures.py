@@ -1,4 +1,4 @@
-"""For models whose training counts are unknown: every row's score, and the verified candidates."""
+"""Plot every row's score and the verified suspects, for a model with no training counts."""
 
 import math
 from collections.abc import Sequence

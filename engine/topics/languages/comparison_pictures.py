@@ -11,6 +11,7 @@ from .premiums import Language, Premiums
 
 @cached_on_owner(8)
 def comparison_picture(first: Premiums, second: Premiums, chosen: Language) -> Picture:
+    """Plot each language's premium under the second tokeniser against that under the first."""
     other = {language.code: language for language in second.languages}
     baseline = first.baseline.name
 

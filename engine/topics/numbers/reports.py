@@ -66,6 +66,6 @@ def addition(*, by_length: bool = False) -> Report[AdditionExperiment]:
 
 
 def ask_adders(text: Text) -> Report[AnsweredSum]:
-    """Ask each of those models a sum such as "12 + 34"."""
+    """Ask each of the tiny models that learned to add a sum such as "12 + 34"."""
     answered = answer_sum(text.content)
     return picture_report(answered, "answers", answers_picture(answered, addition_experiment()))

@@ -19,6 +19,7 @@ _METHODS = (
 
 
 def healing_picture(model: Model, healing: Healing, text: str) -> Picture:
+    """Chart the next byte unhealed and healed, over the likeliest coverings of the prompt's end."""
     tops = [reading.top(_BYTES_SHOWN) for reading in healing.readings]
     charts = [
         bars.chart([byte_label(byte) for byte, _ in top], [p for _, p in top], colour)

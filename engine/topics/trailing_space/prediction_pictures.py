@@ -172,7 +172,7 @@ def side_by_side(
 
 
 def table_of(sides: dict[str, Prediction], top: int) -> Table:
-    """List the likeliest tokens of each side, under its heading."""
+    """Tabulate the likeliest tokens of each prediction, beside its heading."""
     headings = ["prompt", "id", "token", "probability"]
     if not all(side.distribution.is_whole for side in sides.values()):
         headings += ["at least", "at most"]

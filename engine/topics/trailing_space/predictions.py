@@ -116,7 +116,7 @@ class TrailingSpace:
         return tokenizer.vocabulary[ids[0]] == b" "
 
     def overlap(self, side: Prediction) -> Bounds:
-        """Measure how much of the prediction without the space a side shares, from 0 to 1."""
+        """Measure how much probability `side` shares with the prediction without the space."""
         if side.is_healed:  # it keeps just the tokens that begin with a space
             return self.without.spaced_share
         return moved_between(self.without.distribution, side.distribution).complement

@@ -25,7 +25,7 @@ _NEXT_WORD = regex.compile(r"(?<=\S) (\p{L}+)(?![\p{L}\p{N}'’-])")
 
 @dataclass(frozen=True)
 class Sample:
-    """In its document, `prompt` is followed by a space and `word`."""
+    """Holds one place in a document, where `prompt` is followed by a space and `word`."""
 
     document: int
     prompt: str

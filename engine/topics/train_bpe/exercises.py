@@ -121,7 +121,7 @@ class CutTask:
 
 
 def tasks(seed: int) -> tuple[MergeTask, CutTask]:
-    """Draw the two tasks. Each has one right answer, whatever the rule for ties."""
+    """Set a student two tasks: to pick a merge, and to cut a word. Neither turns on a tie."""
     # Only `random()` is promised to give the same numbers in every version of Python.
     draw = random.Random(seed).random
     while True:

@@ -30,7 +30,7 @@ _UNKNOWN_TOKENS = {"bpe": "[UNK]", "wordpiece": "[UNK]", "unigram": "<unk>"}
 
 @dataclass(frozen=True)
 class Recipe:
-    """Make one with `choose`, which checks it and fills in the defaults."""
+    """Holds the choices for training a tokeniser. `choose` checks them and fills in defaults."""
 
     algorithm: str
     # A key of SPLITS, or a pattern.

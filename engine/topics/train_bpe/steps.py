@@ -48,7 +48,7 @@ class Learning:
     rounds: Sequence[Round] = field(default=(), repr=False)
 
     def passed_over(self, done: int) -> Candidate | None:
-        """Give the pair that scored best after `done` merges, if a published one won instead."""
+        """Give the best pair after `done` merges, if a textbook's own merge was taken instead."""
         rivals = self.candidates[done]
         # The trainer compares floats, in which two huge fractions may tie.
         return next((one for one in rivals if float(one.score) > float(rivals[0].score)), None)

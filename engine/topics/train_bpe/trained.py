@@ -25,7 +25,7 @@ _NO_CONDITIONS = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized")
 
 @dataclass(frozen=True)
 class Trained:
-    """Ids run through the alphabet, then the learned tokens, then the special ones."""
+    """Holds a trained tokeniser, with ids for the alphabet, then learned and special tokens."""
 
     recipe: Recipe
     # WordPiece's have their ##.

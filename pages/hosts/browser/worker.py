@@ -15,7 +15,7 @@ _SECONDS_BETWEEN_CHECKS = 0.03
 
 
 class Script(Protocol):
-    """What worker.js offers. Only strings, numbers and bytes cross."""
+    """Describes the functions that worker.js offers. Only strings, numbers and bytes cross."""
 
     def send(self, message: str) -> None: ...
     def report(self, fraction: float, label: str) -> None: ...

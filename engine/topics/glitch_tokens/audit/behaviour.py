@@ -30,7 +30,7 @@ _TIMES_LIKELIER = 10
 
 @dataclass(frozen=True)
 class Use:
-    """A token's probability where the corpus has it, and at the places that lead up to those."""
+    """Holds a token's probability where the corpus has it, and at the positions just before."""
 
     probability: float
     elsewhere: float
@@ -42,7 +42,7 @@ class Use:
 
 @dataclass(frozen=True)
 class Endings:
-    """What the model makes of an end token at the ends of some training texts."""
+    """Holds how strongly the model expects an end token at the ends of some training texts."""
 
     # The mean, since a chat's loss may leave out the ends of the user's turns.
     probability: float
@@ -66,7 +66,7 @@ def pad_ids(model: Embeddings) -> set[int]:
 
 
 def try_endings(whole: Model, token: int, corpus: CorpusCounts, progress: Progress) -> Endings:
-    """Run the model up to where the corpus has the token, or else to where its texts end."""
+    """Measure an end token's probability where the corpus has it, or else where its texts end."""
     texts = [text[:at] for text in corpus.samples for at in range(len(text)) if text[at] == token]
     is_in_texts = any(texts)
     texts = list(filter(None, texts if is_in_texts else corpus.samples))[:_PLACES_TRIED]
@@ -80,7 +80,7 @@ def try_endings(whole: Model, token: int, corpus: CorpusCounts, progress: Progre
 
 
 def try_use(whole: Model, token: int, corpus: CorpusCounts) -> Use | None:
-    """Run the model up to where the corpus has the token. Give None if no text leads up to it."""
+    """Measure a token's probability where the corpus has it, or give None with no such context."""
     start = [whole.start_id] if whole.adds_start and whole.start_id is not None else []
     contexts = corpus.contexts_of(token, min(_USE_CONTEXT_TOKENS, whole.context - len(start)))
     if not contexts:

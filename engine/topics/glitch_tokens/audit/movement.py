@@ -78,7 +78,7 @@ class Movement:
     def pushed_and_pulled(
         self, ids: Sequence[int], progress: Progress
     ) -> tuple[set[int], set[int]]:
-        """Find the rows that only went along with the push, and those that went against it.
+        """Find the rows that only drifted as unused rows do, and those that moved against that.
 
         A row that the base lacks is taken to have begun as the mean, the library's default.
         """
