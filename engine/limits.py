@@ -1,4 +1,7 @@
-"""Every limit on input and work, in one place. docs/limits.md explains them to users."""
+"""Every limit on input and work, in one place. docs/limits.md explains them to users.
+
+The browser's scripts repeat a few, and tests/test_layers.py holds those to the same values.
+"""
 
 from .errors import TokenglassError
 
@@ -7,12 +10,12 @@ TEXT_CHARACTERS = 1_000_000
 FILE_BYTES = 50 * 2**20
 UPLOAD_BYTES = 10 * 2**20
 TOKENIZER_FILE_BYTES = 100 * 2**20
-# On a hosted server, of text in which the tokeniser finds no place to split.
+# A hosted server reads only this much text in which the tokeniser finds no place to split.
 UNBROKEN_CHARACTERS = 400_000
 TOKENIZER_ENTRIES = 2_000_000
 HIGHEST_ID = 2_000_000
 CHAT_MESSAGES = 5_000
-# Of lists and objects inside each other.
+# This is how deeply lists and objects may be nested.
 CHAT_DEPTH = 100
 TABLE_CELLS = 20_000_000
 TABLE_COLUMNS = 1_000_000
@@ -35,11 +38,10 @@ TEMPLATE_CHARACTERS = 1_200_000
 TEMPLATE_SECONDS = 3
 TEMPLATE_SECONDS_IN_ALL = 30
 COMPARED_TOKENIZERS = 4
-# Of the JSON that Cost writes out in other formats.
+# This bounds the JSON that Cost writes out in other formats.
 DATA_FORMAT_CHARACTERS = 50_000
-# Of a search of the vocabulary.
 SEARCH_CHARACTERS = 100
-# Of a corpus's different words. Training takes up to 100 bytes of memory for each of these.
+# This bounds a corpus's different words, each byte of which takes up to 100 in training.
 TRAINED_BYTES = 256 * 2**20
 # Random text makes many more different pairs, and took 280 bytes for each byte.
 HOSTED_TRAINED_BYTES = 512 * 2**10
@@ -74,7 +76,7 @@ TOKENIZER_MEMORY_BYTES = 250 * 2**20
 TOKENIZER_READING_SECONDS = 1.0
 # Also counts starting Python, and building the tables that pages ask for.
 TOKENIZER_TRIAL_SECONDS = 8
-# By the clock, for a process that has stopped using the processor without ending.
+# This is time by the clock, which ends a process that hangs without using the processor.
 WATCHED_PROCESS_SECONDS = 300
 
 # The time that an upload, or the frames of a GIF, may take to reach a server.
@@ -91,6 +93,9 @@ COMPARED_CHARACTERS = 2_000
 ITEMISED_CHARACTERS = 200_000
 NOTEBOOK_CHARACTERS = 10_000
 DRAWN_SURPRISALS = 300
+DRAWN_TOKENS = 1_000
+DRAWN_TOKENS_OF_A_WORD = 5_000
+LISTED_MATCHES = 2_000
 # The `tokens` command looks this far for text that a tokeniser changed.
 EXPLAINED_CHARACTERS = 10_000
 
@@ -98,7 +103,7 @@ EXPLAINED_CHARACTERS = 10_000
 MODEL_CONTEXT_TOKENS = 2_048
 # A model for the static site, in 8 bits. GitHub Pages takes a site of 1 GB.
 SITE_MODEL_BYTES = 900_000_000
-# For each request to a server that runs a model. Ollama loads the model during the first.
+# These bound each request to a server that runs a model. Ollama loads it during the first.
 SERVER_CONNECT_SECONDS = 5
 SERVER_REPLY_SECONDS = 120
 SERVER_REPLY_BYTES = 100 * 2**20
@@ -120,7 +125,7 @@ DECK_CHARACTERS = 200_000
 # After each chosen step of an animation has become a slide of its own.
 EXPORTED_SLIDES = 200
 
-# A longer animation gives evenly spaced steps. assets/web/pictures/export/index.js repeats both.
+# A longer animation gives evenly spaced steps.
 GIF_FRAMES = 80
 GIF_SIDE = 1280
 
@@ -128,12 +133,14 @@ GIF_SIDE = 1280
 LOADED_TOKENIZERS = 12
 LOADED_MODELS = 4
 HEAVY_FROM_CHARACTERS = 50_000
-# For a Hub model; micro is quick with any prompt.
+# This applies to a Hub model only, since micro is quick with any prompt.
 HEAVY_PROMPT_CHARACTERS = 1_000
 # Surprisal reads all of a text, not only its end, so with a long one even micro takes its turn.
 HEAVY_SURPRISAL_CHARACTERS = 5_000
 HEAVY_JOBS_WAITING = 100
 MODEL_RUNS_WAITING = 200
+# A slower page goes on beside the others, so that it holds up nobody.
+PAGE_TURN_SECONDS = 0.08
 VERIFICATION_TURN_SECONDS = 2
 ASKING_TURN_SECONDS = 5
 
@@ -146,7 +153,7 @@ WORD_LETTERS = 40
 ASKED_QUESTIONS = 90
 REPLY_TOKENS = 4_096
 CACHED_REPLIES = 1_000
-# Of parallel text that a model reads.
+# This bounds the parallel text that a model reads.
 SCORED_CHARACTERS = 20_000
 PARALLEL_LANGUAGES = 300
 PARALLEL_CHARACTERS = 5_000_000

@@ -7,6 +7,7 @@ from importlib.util import resolve_name
 
 import pytest
 
+from engine import limits
 from engine.settings import ROOT
 from pages.menu import PAGES
 
@@ -147,3 +148,17 @@ def test_each_page_has_a_package_that_says_what_it_asks():
         name = page.script.stem
         package = ROOT / "engine" / (name if name in LAYERS else f"topics/{name}")
         assert ast.get_docstring(ast.parse((package / "__init__.py").read_bytes())), name
+
+
+@pytest.mark.parametrize(
+    ("script", "name", "limit"),
+    [
+        ("talks/deck/decks.js", "MOST_SLIDES", limits.DECK_SLIDES),
+        ("talks/deck/decks.js", "MOST_EXPORTED", limits.EXPORTED_SLIDES),
+        ("pictures/export/index.js", "MOST_GIF_FRAMES", limits.GIF_FRAMES),
+        ("pictures/export/index.js", "GIF_SIDE", limits.GIF_SIDE),
+        ("encoder/blocks.js", "MOST_DRAWN_IN_A_BLOCK", limits.DRAWN_TOKENS_OF_A_WORD),
+    ],
+)
+def test_the_browser_repeats_a_limit_exactly(script, name, limit):
+    assert f"const {name} = {limit};" in (ROOT / "assets" / "web" / script).read_text("utf-8")

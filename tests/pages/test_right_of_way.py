@@ -10,7 +10,7 @@ from pages.hosts.streamlit import right_of_way
 @pytest.fixture
 def rule(monkeypatch):
     """With no end to a turn or a pause, so that no test depends on the machine's speed."""
-    monkeypatch.setattr(right_of_way, "_LONGEST_TURN_SECONDS", 60)
+    monkeypatch.setattr(right_of_way.limits, "PAGE_TURN_SECONDS", 60)
     monkeypatch.setattr(right_of_way, "_MOST_PAUSE_FOR_EACH_SECOND", 1e12)
     monkeypatch.setattr(right_of_way, "_LONGEST_PAUSE_SECONDS", 60)
     return right_of_way.RightOfWay()

@@ -54,7 +54,7 @@ export function shorten(box, title, fits) {
   const tallest = {};
   for (const { kind, height } of lists) tallest[kind] = Math.max(tallest[kind] ?? 1, height);
   const em = Number.parseFloat(box.style.fontSize);
-  /** The height is counted in half ems. @param {number} halves */
+  /** Shorten the lists to this height, in half ems, and tell whether the picture fits. @param {number} halves */
   function fitsAt(halves) {
     for (const { kind, keep } of lists) keep(Math.min((halves * em) / 2 / tallest[kind], 1));
     return fits();

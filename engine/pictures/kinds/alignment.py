@@ -17,7 +17,7 @@ class AlignedCell(TypedDict):
     lost: bool
 
 
-class Measure(TypedDict):
+class Segment(TypedDict):
     """The shortest stretch that starts and ends at a boundary of every row."""
 
     right_to_left: bool
@@ -28,7 +28,7 @@ class Measure(TypedDict):
 
 class AlignedParagraph(TypedDict):
     right_to_left: bool
-    measures: Sequence[Measure]
+    segments: Sequence[Segment]
 
 
 class Alignment(TypedDict):

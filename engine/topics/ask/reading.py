@@ -11,7 +11,8 @@ from decimal import Decimal
 from ...files.text import normalised
 from ...tokenizers.text.letters import letters_of
 
-_MORE, _LESS = "larger|greater|bigger|higher|largest", "smaller|less|lower|smallest"
+_MORE = "larger|greater|bigger|higher|largest"
+_LESS = "smaller|less|lower|smallest"
 _DOUBT = re.compile(
     r"\b(?:not|cannot|never|false|incorrect|wrong|if|whether|maybe|perhaps|either|neither"
     r"|about|approximately|roughly|at least|at most)\b|n['’]t\b"

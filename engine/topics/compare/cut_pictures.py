@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from ...pictures import parts
-from ...pictures.kinds.alignment import AlignedCell, Alignment, Measure
+from ...pictures.kinds.alignment import AlignedCell, Alignment, Segment
 from ...pictures.parts import Inline, counted
 from ...pictures.picture import Picture, footer
 from ...tokenizers.text.labels import label_of
@@ -42,8 +42,8 @@ def compare_picture(
         "names": [reading.tokenizer.name for reading in every],
         "tokenizers": len(readings),
         "paragraphs": [
-            {"right_to_left": right_to_left, "measures": measures}
-            for right_to_left, measures in _paragraphs(every, drawn, sorted(disputed))
+            {"right_to_left": right_to_left, "segments": segments}
+            for right_to_left, segments in _paragraphs(every, drawn, sorted(disputed))
         ],
     }
     return Picture(
@@ -87,32 +87,32 @@ def _legend(readings: Sequence[Reading], any_disputed: bool) -> str:
 
 def _paragraphs(
     readings: Sequence[Reading], text: str, disputed: Sequence[float]
-) -> Iterator[tuple[bool, list[Measure]]]:
-    """Break each paragraph into measures, which end wherever every row has a boundary."""
+) -> Iterator[tuple[bool, list[Segment]]]:
+    """Break each paragraph into segments, which end wherever every row has a boundary."""
     data = text.encode()
-    bar_lines = sorted(set.intersection(*({0, *reading.ends} for reading in readings)))
+    shared_ends = sorted(set.intersection(*({0, *reading.ends} for reading in readings)))
     spans: list[tuple[int, int]] = []
-    for start, end in pairwise(bar_lines):
+    for start, end in pairwise(shared_ends):
         spans.append((start, end))
         if end == len(data) or data[start:end].endswith(b"\n"):
             stretches = [data[first:last].decode() for first, last in spans]
-            measures = [
-                _measure(readings, stretch, span[0], disputed, right_to_left)
+            segments = [
+                _segment(readings, stretch, span[0], disputed, right_to_left)
                 for stretch, span, right_to_left in zip(
                     stretches, spans, directions(stretches), strict=True
                 )
             ]
-            yield starts_right_to_left("".join(stretches)), measures
+            yield starts_right_to_left("".join(stretches)), segments
             spans = []
 
 
-def _measure(
+def _segment(
     readings: Sequence[Reading],
     text: str,
     start: int,
     disputed: Sequence[float],
     right_to_left: bool,
-) -> Measure:
+) -> Segment:
     columns = graphemes(text)
     edges = list(accumulate((len(column.encode()) for column in columns), initial=start))
 

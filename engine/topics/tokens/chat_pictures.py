@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import cycle, groupby
 
+from ...limits import DRAWN_TOKENS
 from ...pictures import parts, plots
 from ...pictures.parts import Inline, counted
 from ...pictures.picture import Picture, footer
@@ -10,7 +11,6 @@ from ...tokenizers.base import Tokenizer
 from ...tokenizers.chats.counting import ChatCount
 from ...tokenizers.chats.rendering import TEMPLATE, TOOLS, Chat
 
-_MOST_CHIPS = 1000
 _COLOURS = (plots.BLUE, plots.GREEN, plots.ORANGE, plots.RED)
 
 
@@ -18,15 +18,15 @@ def chat_picture(tokenizer: Tokenizer, chat: Chat) -> Picture:
     """Draw a chat's tokens in runs, each labelled with its source: a role or the template."""
     tokens = list(zip(chat.ids, chat.sources, strict=True))
     rows: list[list[Inline]] = []
-    for source, run in groupby(tokens[:_MOST_CHIPS], key=lambda token: token[1]):
+    for source, run in groupby(tokens[:DRAWN_TOKENS], key=lambda token: token[1]):
         ids = [token for token, _ in run]
         drawn = [parts.chip(tokenizer, token, highlight=source == TEMPLATE) for token in ids]
         rows.append([source, drawn, len(ids)])
     legend = "Outlined tokens come from the template."
     if chat.ending == "prefill":
         legend += " The last message is left open, for the model to continue."
-    if len(tokens) > _MOST_CHIPS:
-        legend += f" The first {_MOST_CHIPS:,} tokens are drawn."
+    if len(tokens) > DRAWN_TOKENS:
+        legend += f" The first {DRAWN_TOKENS:,} tokens are drawn."
     counts = chat.counts
     return Picture(
         [f"The chat template adds {counts[TEMPLATE]:,} of {counted(len(tokens), 'token')}"],

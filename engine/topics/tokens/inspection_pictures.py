@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...limits import DRAWN_TOKENS, LISTED_MATCHES
 from ...pictures import parts
 from ...pictures.parts import Inline, Part, chip, chips_of, counted, plain_chip
 from ...pictures.picture import Picture, footer
@@ -9,9 +10,7 @@ from ...tokenizers.base import Tokenizer
 from ...tokenizers.text.labels import is_whole_text, label_of
 from .browsing import SCRIPTS, Browsed
 
-_MOST_CHIPS = 1000
 _MOST_MATCHES = 120
-_MOST_LISTED = 2000
 _NOUNS = {"count": "different token", "training": "merged token"}
 
 
@@ -27,13 +26,13 @@ def decoding_picture(tokenizers: Sequence[Tokenizer], ids: Sequence[int]) -> Pic
             chip(tokenizer, token_id, note=str(token_id))
             if tokenizer.has(token_id)
             else plain_chip("‹none›", note=str(token_id))
-            for token_id in ids[:_MOST_CHIPS]
+            for token_id in ids[:DRAWN_TOKENS]
         ]
         missing = len(ids) - len(known)
         remarks = {
             f"{counted(missing, 'id')} not in this vocabulary.": missing > 0,
             "� marks bytes that make no whole character.": not is_whole_text(tokenizer.join(known)),
-            f"The first {_MOST_CHIPS:,} tokens are drawn.": len(ids) > _MOST_CHIPS,
+            f"The first {DRAWN_TOKENS:,} tokens are drawn.": len(ids) > DRAWN_TOKENS,
         }
         drawn += [
             parts.heading(f"Read by {tokenizer.name}"),
@@ -51,12 +50,12 @@ def decoding_picture(tokenizers: Sequence[Tokenizer], ids: Sequence[int]) -> Pic
         drawn,
         footer(
             tokenizer=" and ".join(tokenizer.name for tokenizer in tokenizers),
-            drawn=f"the first {_MOST_CHIPS:,} ids" if len(ids) > _MOST_CHIPS else "",
+            drawn=f"the first {DRAWN_TOKENS:,} ids" if len(ids) > DRAWN_TOKENS else "",
         ),
         ["id", *(tokenizer.name for tokenizer in tokenizers)],
         [
             [token_id, *(one.label(token_id) if one.has(token_id) else None for one in tokenizers)]
-            for token_id in ids[:_MOST_CHIPS]
+            for token_id in ids[:DRAWN_TOKENS]
         ],
     )
 
@@ -87,7 +86,7 @@ def search_picture(tokenizer: Tokenizer, found: Browsed, variants: dict[str, lis
             parts.table(["Spelling", "Tokens", "Count"], rows),
         ]
         drawn = [parts.columns(drawn, spellings)]
-    listed = found.ids[:_MOST_LISTED]
+    listed = found.ids[:LISTED_MATCHES]
     return Picture(
         _search_title(found),
         drawn,

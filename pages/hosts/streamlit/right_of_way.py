@@ -12,10 +12,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from engine import limits
 from engine.progress import Progress
 
-# A slower page goes on beside the others, so that it holds up nobody.
-_LONGEST_TURN_SECONDS = 0.08
 # However busy the server is, heavy work gets about a tenth of the time.
 _MOST_PAUSE_FOR_EACH_SECOND = 9
 _LONGEST_PAUSE_SECONDS = 0.5
@@ -42,9 +41,9 @@ class RightOfWay:
             self._tickets.append(ticket)
             if len(self._tickets) == 1:
                 self._begin_turn()
-        while not ticket.wait(_LONGEST_TURN_SECONDS / 2):
+        while not ticket.wait(limits.PAGE_TURN_SECONDS / 2):
             with self._lock:
-                if self._tickets and time.monotonic() - self._since > _LONGEST_TURN_SECONDS:
+                if self._tickets and time.monotonic() - self._since > limits.PAGE_TURN_SECONDS:
                     self._end_turn()
         try:
             yield

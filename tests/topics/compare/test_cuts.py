@@ -28,11 +28,11 @@ def test_cuts_are_where_the_tokens_bytes_end_and_every_row_is_drawn_whole(course
     assert reading.cuts == set(accumulate(lengths[:-1]))
     letters = read(single_characters(text), text, text)
     paragraphs = compare_picture([reading], [letters], text).parts[1]["paragraphs"]
-    measures = [measure for paragraph in paragraphs for measure in paragraph["measures"]]
+    segments = [segment for paragraph in paragraphs for segment in paragraph["segments"]]
     for row in range(2):
-        assert "".join(cell["text"] for one in measures for cell in one["rows"][row]) == text
-    for measure in measures:
-        assert len({sum(cell["columns"] for cell in row) for row in measure["rows"]}) == 1
+        assert "".join(cell["text"] for one in segments for cell in one["rows"][row]) == text
+    for segment in segments:
+        assert len({sum(cell["columns"] for cell in row) for row in segment["rows"]}) == 1
 
 
 def test_cuts_inside_characters_count_and_the_end_does_not(named):

@@ -9,7 +9,8 @@ const worker = self;
 const build = worker.BUILD;
 
 const ROOT = worker.registration.scope;
-const [ASSETS, PACKS] = [`${ROOT}${build.assets}`, `${ROOT}tokenglass/packs/`];
+const ASSETS = `${ROOT}${build.assets}`;
+const PACKS = `${ROOT}tokenglass/packs/`;
 const CACHE_PREFIX = `tokenglass files ${ROOT}tokenglass/`;
 const CACHE = `tokenglass files ${ASSETS}`;
 // How long a slow network may keep a visitor from the copy that is here.

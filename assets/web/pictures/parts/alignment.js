@@ -6,7 +6,7 @@ import { scrollingBox } from "./scrolling.js";
 
 /** @typedef {import("./kinds.js").Alignment} Alignment */
 /** @typedef {import("./kinds.js").AlignedCell} Cell */
-/** @typedef {import("./kinds.js").Measure} Measure */
+/** @typedef {import("./kinds.js").Segment} Segment */
 
 // The width of the column of names, in em.
 const NAMES_WIDTH = 5.2;
@@ -18,37 +18,37 @@ const LARGEST_SCALE = 1.6;
 // The width of a count such as ×3, in letters.
 const COUNT_WIDTH = 1.2;
 
-/** Estimate a measure's width in letters. @param {Measure} measure */
+/** Estimate a segment's width in letters. @param {Segment} segment */
 function widthOf({ width, rows }) {
   const counts = rows.map((row) => row.filter(({ tokens }) => tokens.length > 1).length);
   return width + COUNT_WIDTH * Math.max(...counts);
 }
 
-/** @param {readonly Measure[]} measures @param {number} letters */
-function wrap(measures, letters) {
-  /** @type {Measure[][]} */
+/** @param {readonly Segment[]} segments @param {number} letters */
+function wrap(segments, letters) {
+  /** @type {Segment[][]} */
   const lines = [];
   let used = Infinity;
-  for (const measure of measures) {
-    if (used + widthOf(measure) > letters) {
+  for (const segment of segments) {
+    if (used + widthOf(segment) > letters) {
       lines.push([]);
       used = 0;
     }
-    lines[lines.length - 1].push(measure);
-    used += widthOf(measure);
+    lines[lines.length - 1].push(segment);
+    used += widthOf(segment);
   }
   return lines;
 }
 
-/** Order a line's measures from left to right on the screen. @param {Measure[]} line @param {boolean} rightToLeft */
+/** Order a line's segments from left to right on the screen. @param {Segment[]} line @param {boolean} rightToLeft */
 function inVisualOrder(line, rightToLeft) {
-  /** @type {Measure[][]} */
+  /** @type {Segment[][]} */
   const runs = [];
-  for (const measure of line) {
+  for (const segment of line) {
     const run = runs.at(-1);
-    if (run?.[0].right_to_left !== measure.right_to_left) runs.push([measure]);
-    else if (measure.right_to_left) run.unshift(measure);
-    else run.push(measure);
+    if (run?.[0].right_to_left !== segment.right_to_left) runs.push([segment]);
+    else if (segment.right_to_left) run.unshift(segment);
+    else run.push(segment);
   }
   return (rightToLeft ? runs.reverse() : runs).flat();
 }
@@ -84,13 +84,13 @@ function drawCell({ text, columns, tokens, ...cell }, row, isBaseline, rightToLe
 /** @param {Alignment} part @param {import("./context.js").Context} context */
 export function drawAlignment({ names, tokenizers, paragraphs }, context) {
   const letters = Math.max((context.room() - NAMES_WIDTH) / LETTER_WIDTH, 8);
-  const widths = paragraphs.map(({ measures }) =>
-    measures.reduce((sum, one) => sum + widthOf(one), 0),
+  const widths = paragraphs.map(({ segments }) =>
+    segments.reduce((sum, one) => sum + widthOf(one), 0),
   );
   const filling = context.room() / (NAMES_WIDTH + Math.max(0, ...widths) * LETTER_WIDTH);
   const scale = context.fitted ? 1 : Math.min(Math.max(filling, 1), LARGEST_SCALE);
 
-  /** @param {Measure[]} line */
+  /** @param {Segment[]} line */
   function drawLine(line) {
     const cells = names.flatMap((name, row) => [
       html("small", { style: `grid-row:${row + 1}`, title: name }, name.slice(-14)),
@@ -105,8 +105,8 @@ export function drawAlignment({ names, tokenizers, paragraphs }, context) {
     return html("div", { class: "tg-score", style: `--columns:${columns}` }, ...cells);
   }
 
-  const lines = paragraphs.flatMap(({ measures, right_to_left }) =>
-    wrap(measures, letters).map((line) => drawLine(inVisualOrder(line, right_to_left))),
+  const lines = paragraphs.flatMap(({ segments, right_to_left }) =>
+    wrap(segments, letters).map((line) => drawLine(inVisualOrder(line, right_to_left))),
   );
   const attributes = { class: "tg-alignment", "data-list": "lines", "data-fewest": 1 };
   return scrollingBox({ ...attributes, style: `font-size:${scale}em` }, lines, context);

@@ -10,7 +10,7 @@ import { set } from "../../core/store.js";
 const COLOURS = 6;
 const SHORT_RUN = 5;
 
-/** A token keeps its colour wherever it goes, unless its neighbour has it. @param {number} id */
+/** Choose a token's colour, which is the same everywhere unless its neighbour has it. @param {number} id */
 export function colourOf(id, neighbour = -1) {
   const colour = (Math.imul(id, 0x9e3779b1) >>> 16) % COLOURS;
   return colour === neighbour ? (colour + 1) % COLOURS : colour;

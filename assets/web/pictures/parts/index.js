@@ -130,7 +130,7 @@ function drawShares({ items }) {
 }
 
 /**
- * A browser squeezes every column to make room for the longest text, even to the middle of a word.
+ * Draw a table's cell so that a browser cannot squeeze it to the middle of a word.
  * @param {import("./kinds.js").Table["rows"][number][number]} cell
  * @param {string | null | undefined} align
  */

@@ -170,7 +170,7 @@ async function paint(box, exporting) {
   if (!exporting && !box.dataset.watched) watch(box);
 }
 
-/** Marks are given in pixels for 16 px type, and grow with it. @param {Plot["data"][number]} trace @param {number} scale */
+/** Scale the marks with the type, since they are given in pixels for 16 px. @param {Plot["data"][number]} trace @param {number} scale */
 function scaleMarks(trace, scale) {
   for (const [mark, key] of [
     [trace.marker, "size"],
@@ -181,7 +181,7 @@ function scaleMarks(trace, scale) {
   }
 }
 
-/** Plotly draws the marks of a key at one size, whatever its type. @param {Element} box @param {number} size */
+/** Scale the key's marks with its type, since Plotly draws them at one size. @param {Element} box @param {number} size */
 function scaleKey(box, size) {
   const scale = Math.min(Math.max(size / 16, 1), MOST_KEY_SCALE);
   for (const mark of box.querySelectorAll(".legendpoints .scatterpts"))
@@ -203,7 +203,7 @@ function wrappedAxisTitle(box, size) {
   return cut > 0 && !text.includes("<br>") && `${text.slice(0, cut)}<br>${text.slice(cut + 1)}`;
 }
 
-/** Figures over thin bars would overprint each other, so they stand on end. @param {Plot["data"]} data @param {number} room In em. */
+/** Stand the figures over thin bars on end, where they would overprint each other. @param {Plot["data"]} data @param {number} room In em. */
 function turnCrowdedFigures(data, room) {
   const figured = data.filter((one) => one.textposition === "outside" && one.orientation !== "h");
   const bars = figured.reduce((count, { y }) => count + y.length, 0);
@@ -211,7 +211,7 @@ function turnCrowdedFigures(data, room) {
   for (const trace of figured) Object.assign(trace, { textangle: -90, cliponaxis: false });
 }
 
-/** What a visitor does goes into the view, and the plot is painted from that. @param {any} box */
+/** Write what a visitor does to a plot into the view, from which it is painted. @param {any} box */
 function watch(box) {
   box.dataset.watched = "true";
   const name = () => specs.get(box)?.name ?? "";

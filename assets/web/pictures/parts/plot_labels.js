@@ -85,7 +85,7 @@ function pointsOf(traces, spotOf) {
 }
 
 /**
- * One with a note comes first and then the visitor's own, since the last may find no room.
+ * List the labels to place: any with a note, then the visitor's own, as the last may find no room.
  * @param {PlotLabel[]} labels @param {string[]} pinned
  * @param {ReturnType<typeof pointsOf>["named"]} named @param {(x: unknown, y: unknown) => Spot} spotOf
  */
@@ -178,7 +178,7 @@ const overlap = (one, other) =>
   one.top < other.bottom &&
   other.top < one.bottom;
 
-/** Judged at a few places along the line. @param {[Spot, Spot]} line @param {Area} area */
+/** Tell whether a line crosses a box, by trying a few places along it. @param {[Spot, Spot]} line @param {Area} area */
 const crosses = ([from, to], area) =>
   [0.15, 0.3, 0.45, 0.6, 0.75, 0.9].some((share) =>
     holds(area, { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }),

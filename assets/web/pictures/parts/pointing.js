@@ -3,7 +3,7 @@
 import { html } from "../../core/dom.js";
 
 /**
- * Elements that share a `data-lights` light up together, and `data-detail` is their sentence.
+ * On pointing, highlight the elements that share a `data-lights`, and show their `data-detail`.
  * @param {HTMLElement} root
  */
 export function explainOnPointing(root) {

@@ -14,7 +14,7 @@ const OPTIONS = ".tg-widget-controls, .tg-widget-upload";
 const FOLDED_OPTIONS = ".tg-layout-options";
 export const TEXT_FIELD = "textarea, input:not([type]), input[type=text], input[type=search]";
 
-/** Whether a widget comes before a screen, or is the last of those in its place. @param {Element} widget @param {Screen} screen */
+/** Tell whether a widget comes before a screen, or is the last of those in its place. @param {Element} widget @param {Screen} screen */
 const leadsTo = (widget, { element }) => widget === element || comesBefore(widget, element);
 
 /**
@@ -54,7 +54,7 @@ function rolesFor(screen, withOptions) {
   };
 }
 
-/** A page with no screen is shown whole, but not while its first picture may be on the way. @param {HTMLElement} widget */
+/** Choose whether a widget shows on a page with no screen: nearly all do, once it has loaded. @param {HTMLElement} widget */
 function roleWithNoScreen(widget) {
   const isLoading = document.documentElement.hasAttribute("data-stale");
   const shown = isLoading ? `${ALWAYS_SHOWN}, ${BOX}, :focus-within` : ":not(.tg-widget-heading)";

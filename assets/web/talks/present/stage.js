@@ -28,7 +28,7 @@ export function stopPresenting() {
   if (!endShow()) set({ present: null, screen: null }, { browserOnly: true });
 }
 
-/** Words cannot be shortened, so those that do not fit in the least type scroll. @param {HTMLElement} element */
+/** Fit a screen of words to the stage. Those that do not fit in the least type scroll. @param {HTMLElement} element */
 function fitWords(element) {
   largest(Math.ceil(leastType()), GROWTH_OF_WORDS * leastType(), (type) => {
     element.style.setProperty("--tg-fitted", `${type}px`);

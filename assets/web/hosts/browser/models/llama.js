@@ -6,7 +6,11 @@
  * field is a number for its type, and then its value. See src/glue/messages.ts in that package.
  */
 
-const [NULL, BOOLEAN, INTEGER, INTEGERS, STRINGS] = [0, 1, 2, 7, 9];
+const NULL = 0;
+const BOOLEAN = 1;
+const INTEGER = 2;
+const INTEGERS = 7;
+const STRINGS = 9;
 const FORMAT_VERSION = 1;
 // "GLUE", the version and the message's name.
 const HEADER_WORDS = 4;
