@@ -63,28 +63,13 @@ def _other_kinds() -> dict[str, tuple[str, dict[str, bytes]]]:
     """Gather the files of other kinds. Mistral's are from its package, and fill Gemma's layout."""
     mistral = files("mistral_common").joinpath("data", _MISTRAL).read_bytes()
     t5 = hub.download(str(TOKENIZERS["t5"].repo), ["spiece.model"])["spiece.model"]
-    models = {"Mistral's .model": mistral, "t5's .model": t5.read_bytes()}
-    return {
-        **{name: files_of(name) for name in ("bert", "t5", "xlm-r")},
-        **{name: ("tokenizer.model", {"tokenizer.model": data}) for name, data in models.items()},
-        **{
-            f"the layout of {maker}": (
-                "tokenizer.json",
-                {"tokenizer.json": converted_as(maker, mistral).encode()},
-            )
-            for maker in SENTENCEPIECE_LAYOUTS
-        },
-    }
-
-
-def _batches(seeds: range, more: Sequence[str]) -> Iterator[tuple[list[str], bool]]:
-    """Yield strings, and whether special tokens are to be read in them."""
-    for number, start in enumerate(range(0, len(seeds), _BATCH)):
-        batch = seeds[start : start + _BATCH]
-        yield (
-            [awkward_text(seed, 1 + seed // 7 % _MOST_FRAGMENTS, more) for seed in batch],
-            number % 2 == 1,
-        )
+    sources = {name: files_of(name) for name in ("bert", "t5", "xlm-r")}
+    for name, data in (("Mistral", mistral), ("t5", t5.read_bytes())):
+        sources[f"{name}'s .model"] = "tokenizer.model", {"tokenizer.model": data}
+    for maker in SENTENCEPIECE_LAYOUTS:
+        converted = converted_as(maker, mistral).encode()
+        sources[f"the layout of {maker}"] = "tokenizer.json", {"tokenizer.json": converted}
+    return sources
 
 
 def _compare(name: str, tokenizer: Tokenizer, seeds: range) -> Measurement:
@@ -116,7 +101,10 @@ def _measure(
 ) -> Measurement:
     wrong: list[str] = []
     our_seconds = their_seconds = 0.0
-    for texts, special in _batches(seeds, more):
+    for number, start in enumerate(range(0, len(seeds), _BATCH)):
+        batch = seeds[start : start + _BATCH]
+        texts = [awkward_text(seed, 1 + seed // 7 % _MOST_FRAGMENTS, more) for seed in batch]
+        special = number % 2 == 1  # whether special tokens are read in them
         began = time.perf_counter()
         ours = site(texts, special)
         halfway = time.perf_counter()

@@ -1,17 +1,17 @@
 """What the benchmarks share: a measurement, sample text, and the servers under test."""
 
 import random
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+import statistics
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser, sync_playwright
 
-from engine.cli.chromium import launch_chromium
+from engine.cli import serve
 from engine.cli.local_server import HOST, LocalServer, free_port, local_server
 from engine.settings import ROOT
 from engine.tokenizers.backends.baselines import whole_words
@@ -21,10 +21,35 @@ from engine.tokenizers.backends.baselines import whole_words
 class Measurement:
     work: str
     ours: str
-    baseline: str
-    target: str
+    baseline: str = ""
+    target: str = ""
     # None for a figure that is reported without a target.
-    holds: bool | None
+    holds: bool | None = None
+
+
+def ratio_row(work: str, ours: float, theirs: float, most: float, baseline: str) -> Measurement:
+    """Hold our seconds to at most `most` times those of the named baseline."""
+    return Measurement(
+        work,
+        f"{milliseconds(ours)}, {ours / theirs:.2f} times",
+        f"{baseline}: {milliseconds(theirs)}",
+        f"at most {most:g} times",
+        ours <= most * theirs,
+    )
+
+
+def seconds_of(work: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - began
+
+
+def medians(rounds: Iterable[Sequence[float]]) -> list[float]:
+    """Give the median of each figure that every round took in turn.
+
+    Turns make a change in the machine's load fall on our work and its baseline alike.
+    """
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
 
 def p95(values: Sequence[float]) -> float:
@@ -57,12 +82,5 @@ def our_server(
 def baseline_server(name: str) -> AbstractContextManager[LocalServer]:
     """Serve a baseline with this project's Streamlit settings, which favours it."""
     port, script = free_port(), Path(__file__).parent / "baselines" / f"{name}.py"
-    options = [f"--server.port={port}", f"--server.address={HOST}"]
-    command = [sys.executable, "-m", "streamlit", "run", str(script), *options]
+    command = serve.command(HOST, port, script)
     return local_server(port=port, command=command, env={"PYTHONPATH": str(ROOT)})
-
-
-@contextmanager
-def chromium() -> Iterator[Browser]:
-    with sync_playwright() as playwright:
-        yield launch_chromium(playwright)

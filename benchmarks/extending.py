@@ -14,7 +14,7 @@ from engine.topics.extend import reports
 from engine.topics.extend.corpus import count_corpus
 
 from .common import Measurement
-from .memory import in_new_process, peak_of
+from .memory import Usage, in_new_process, peak_of
 
 _CHARACTERS = 20_000_000
 _ADDED = 1000
@@ -48,33 +48,24 @@ def _train(split: str) -> Work:
     return lambda texts: library.train_from_iterator(texts, trainer)
 
 
-def _measure(
-    prepare: Callable[[str], Work], split: str, corpus: Path, characters: int
-) -> tuple[float, float]:
-    """Give the seconds, and the most memory that the work adds to its own process."""
+def _measure(prepare: Callable[[str], Work], split: str, corpus: Path, characters: int) -> Usage:
     work = prepare(split)
     return peak_of(lambda: work(_documents(corpus, characters)))
 
 
 def extending(corpus: Path) -> Iterator[Measurement]:
     for split in _SPLITS:
-        (ours, ours_tenth), (theirs, theirs_tenth) = (
-            [
-                in_new_process(_measure, work, split, corpus, characters)
-                for characters in (_CHARACTERS, _CHARACTERS // 10)
-            ]
+        ours, tenth, theirs, their_tenth = (
+            in_new_process(_measure, work, split, corpus, characters)
             for work in (_extend, _train)
+            for characters in (_CHARACTERS, _CHARACTERS // 10)
         )
-        pairs = [*zip(ours, theirs, strict=True), *zip(ours_tenth, theirs_tenth, strict=True)]
         yield Measurement(
             f"Adding {_ADDED:,} tokens from {_CHARACTERS:,} characters, split as {split}",
-            _described(ours, ours_tenth),
-            f"tokenizers: {_described(theirs, theirs_tenth)}",
+            f"{ours}; a tenth: {tenth}",
+            f"tokenizers: {theirs}; a tenth: {their_tenth}",
             f"at most {_MOST_RATIO} times the baseline, and 10 times the tenth",
-            all(own <= _MOST_RATIO * other for own, other in pairs)
-            and all(whole <= 10 * part for whole, part in zip(ours, ours_tenth, strict=True)),
+            ours.within(_MOST_RATIO, theirs)
+            and tenth.within(_MOST_RATIO, their_tenth)
+            and ours.within(10, tenth),
         )
-
-
-def _described(whole: tuple[float, float], tenth: tuple[float, float]) -> str:
-    return f"{whole[0]:.1f} s, {whole[1]:.0f} MB; a tenth: {tenth[0]:.1f} s, {tenth[1]:.0f} MB"

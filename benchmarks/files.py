@@ -23,7 +23,7 @@ from engine.cli.local_server import LocalServer
 from engine.settings import MICRO, ROOT
 from engine.tokenizers.loading import download_tokenizer
 
-from .common import Measurement, milliseconds, our_server, sample_text
+from .common import Measurement, milliseconds, our_server, ratio_row, sample_text
 from .student import Student
 from .vocabularies import file_of
 
@@ -188,13 +188,9 @@ def folder() -> Iterator[Measurement]:
         )
         runs = [[_timed(command) for command in commands] for _ in range(3)]
     (ours, our_count), (theirs, their_count) = (min(each) for each in zip(*runs, strict=True))
-    yield Measurement(
-        f"Counting a folder of {_FILES:,} files",
-        f"{milliseconds(ours)}, {ours / theirs:.2f}×",
-        f"{milliseconds(theirs)} for `tokenizers` alone",
-        "1.3×, and the same count",
-        ours <= 1.3 * theirs and our_count == their_count,
-    )
+    assert our_count == their_count
+    work = f"Counting a folder of {_FILES:,} files"
+    yield ratio_row(work, ours, theirs, 1.3, "`tokenizers` alone")
 
 
 def _timed(arguments: list[str]) -> tuple[float, int]:

@@ -9,9 +9,10 @@ from playwright.sync_api import Browser
 
 from engine.cli.local_server import HOST, LocalServer
 
-from .common import Measurement, baseline_server, chromium, our_server
+from .common import Measurement, baseline_server, our_server
 from .crowd import Outcome, beside
 from .student import Student
+from .tabs import chromium
 
 _VISITS = 150
 _VISITS_SECONDS = 30

@@ -42,6 +42,4 @@ def footprint() -> Iterator[Measurement]:
         for stage, opened in _STAGES.items():
             errors = asyncio.run(_open(server.port, *opened))
             megabytes = psutil.Process(server.process.pid).memory_info().rss / 1e6
-            yield Measurement(
-                f"Memory on adding {stage}", f"{megabytes:,.0f} MB, {errors} errors", "", "", None
-            )
+            yield Measurement(f"Memory on adding {stage}", f"{megabytes:,.0f} MB, {errors} errors")

@@ -1,6 +1,5 @@
 """Both distributions from GPT-2, beside two plain `transformers` calls in the same run."""
 
-import statistics
 import time
 from collections.abc import Iterator
 
@@ -14,7 +13,7 @@ from engine.models.pretrained.tree import TreeModel
 from engine.models.typed_prompt import TypedPrompt
 from engine.topics.trailing_space.predictions import trailing_space
 
-from .common import Measurement, milliseconds
+from .common import Measurement, medians, milliseconds
 
 # 20 tokens, and 21 with the next word.
 PROMPT = (
@@ -37,9 +36,8 @@ def gpt2() -> Iterator[Measurement]:
         return [network(**side).logits[0, -1].softmax(-1).numpy() for side in sides]
 
     def row(work: str, typed_before: str | None, text: str, target: float) -> Measurement:
-        baseline, ours = [], []
-        # In turns, so that a change in the machine's load falls on both. The first warms up.
-        for _ in range(_REPEATS + 1):
+        rounds = []
+        for _ in range(_REPEATS + 1):  # the first warms up
             model.cache.clear()
             if typed_before:
                 trailing_space(model, TypedPrompt(typed_before))
@@ -47,11 +45,10 @@ def gpt2() -> Iterator[Measurement]:
             expected = plain(text)
             between = time.perf_counter()
             result = trailing_space(model, TypedPrompt(text))
-            ours.append(time.perf_counter() - between)
-            baseline.append(between - began)
+            rounds.append((between - began, time.perf_counter() - between))
         sides = (result.without.probabilities, result.with_space.probabilities)
         distance = max(map(total_variation, sides, expected))
-        theirs, own = statistics.median(baseline[1:]), statistics.median(ours[1:])
+        theirs, own = medians(rounds[1:])
         return Measurement(
             work,
             f"{milliseconds(own)}, {theirs / own:.1f} times faster; {distance:.0e}",

@@ -3,34 +3,27 @@
 import statistics
 import time
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 
 from playwright.sync_api import Browser, Page
+
+from engine.cli.local_server import LocalServer
 
 from .common import (
     Measurement,
     baseline_server,
-    chromium,
+    medians,
     milliseconds,
     our_server,
     p95,
+    ratio_row,
     sample_text,
 )
+from .tabs import BOTH_DISTRIBUTIONS, DESKTOP, PAUSE_SECONDS, chromium, keystroke_seconds
 
 _KEYSTROKES = 40
 _TWO_FRAMES = 2 / 60
 
-# Resolves with the seconds from the next keystroke until `isShown` holds and has been painted.
-_STOPWATCH = """() => { window.measured = new Promise((resolve) => {
-  addEventListener("keydown", ({ timeStamp }) => {
-    const check = () => {
-      if (!(%s)) return requestAnimationFrame(check);
-      const afterPaint = new MessageChannel();
-      afterPaint.port1.onmessage = () => resolve((performance.now() - timeStamp) / 1000);
-      afterPaint.port2.postMessage(0);
-    };
-    requestAnimationFrame(check);
-  }, { once: true, capture: true });
-}) }"""
 _SCROLL = """async (pane) => {
   const gaps = [];
   for (let last = await new Promise(requestAnimationFrame); gaps.length < 120; ) {
@@ -43,17 +36,11 @@ _SCROLL = """async (pane) => {
 }"""
 
 
-def keystroke_seconds(page: Page, key: str, is_shown: str) -> float:
-    page.evaluate(_STOPWATCH % is_shown)
-    page.keyboard.press(key)
-    return float(page.evaluate("window.measured"))
-
-
 def _type(
     browser: Browser, url: str, text: str, is_shown: str, pause: int
 ) -> tuple[Page, list[float]]:
     """Time each keystroke until the JavaScript `is_shown` holds. LENGTH in it is the text's."""
-    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page = browser.new_page(viewport=DESKTOP)
     page.goto(url)
     box = page.get_by_role("textbox", name="Text", exact=True)
     page.wait_for_timeout(3000)
@@ -73,7 +60,7 @@ def typing() -> Iterator[Measurement]:
         "document.querySelectorAll('.tg-tokens dd')[1].textContent.replaceAll(',', '') == LENGTH"
     )
     painted = "document.querySelector('#painted')?.title == LENGTH"
-    course: tuple[float, ...] = ()
+    course: list[float] = []
     with chromium() as browser, our_server() as ours, baseline_server("live_input") as plain:
         for name in ("course", "gpt2", "o200k"):
             query, short = f"/?tokenizer={name}", sample_text(2000)
@@ -98,56 +85,47 @@ def typing() -> Iterator[Measurement]:
                 "at most 3 times slower; smooth",
                 p95(large) <= 3 * p95(small) and p95(frames) <= _TWO_FRAMES + 0.001,
             )
-            medians = statistics.median(small), statistics.median(large)
-            course = course or medians
+            usual = medians(zip(small, large, strict=True))
+            course = course or usual
     yield Measurement(
         "Keystroke to painted tokens, 2,000 and 100,000 characters, o200k (median)",
-        " and ".join(map(milliseconds, medians)),
+        " and ".join(map(milliseconds, usual)),
         f"course: {' and '.join(map(milliseconds, course))}",
         "as for course, to within half a frame",
-        all(one <= base + _TWO_FRAMES / 4 for one, base in zip(medians, course, strict=True)),
+        all(one <= base + _TWO_FRAMES / 4 for one, base in zip(usual, course, strict=True)),
     )
 
 
 def prediction() -> Iterator[Measurement]:
     """Time a prediction, less the pause of 80 ms for which both pages wait."""
-    # The footer quotes the prompt, less a final space. Until the page is current, it is dimmed.
-    ready = (
-        "document.querySelector('.tg-footer').textContent.match(/“(.*)”/)[1]"
-        " === document.querySelector('textarea').value.trimEnd()"
-        " && !('stale' in document.documentElement.dataset)"
-    )
+    # Until the page is current, it is dimmed.
+    ready = f"{BOTH_DISTRIBUTIONS} && !('stale' in document.documentElement.dataset)"
     drawn = "document.querySelector('.gtitle')?.textContent.startsWith('LENGTH ')"
-    with chromium() as browser, our_server() as ours, baseline_server("bar_chart") as plain:
-        medians = []
-        for url, is_shown in ((f"{ours.url}/trailing-space", ready), (plain.url, drawn)):
-            page, seconds = _type(browser, url, sample_text(25), is_shown, 200)
-            page.close()
-            medians.append(statistics.median(seconds) - 0.08)
-    yield Measurement(
-        "Pause in typing to both distributions, micro (median)",
-        f"{milliseconds(medians[0])}, {medians[0] / medians[1]:.1f} times",
-        milliseconds(medians[1]),
-        "at most 2 times",
-        medians[0] <= 2 * medians[1],
-    )
+
+    def seconds(url: str, is_shown: str) -> float:
+        page, each = _type(browser, url, sample_text(25), is_shown, 200)
+        page.close()
+        return statistics.median(each) - PAUSE_SECONDS
+
+    with chromium() as browser, our_server() as app, baseline_server("bar_chart") as plain:
+        ours, theirs = seconds(f"{app.url}/trailing-space", ready), seconds(plain.url, drawn)
+    work = "Pause in typing to both distributions, micro (median)"
+    yield ratio_row(work, ours, theirs, 2, "One bar chart")
 
 
 def start() -> Iterator[Measurement]:
-    seconds: dict[str, list[float]] = {"[data-token-id]": [], "h1": []}
-    with chromium() as browser:
-        for selector in [*seconds] * 7:
-            page, began = browser.new_page(), time.perf_counter()
-            with baseline_server("empty") if selector == "h1" else our_server() as server:
+    def seconds(starting: AbstractContextManager[LocalServer], selector: str) -> float:
+        with browser.new_page() as page:
+            began = time.perf_counter()
+            with starting as server:
                 page.goto(server.url)
                 page.wait_for_function(f"() => document.querySelector({selector!r})")
-                seconds[selector].append(time.perf_counter() - began)
-            page.close()
-    ours, empty = map(statistics.median, seconds.values())
-    yield Measurement(
-        "Server start to first painted tokens (median)",
-        f"{ours:.1f} s, {ours / empty:.2f} times",
-        f"{empty:.1f} s",
-        "at most 1.5 times",
-        ours <= 1.5 * empty,
-    )
+                return time.perf_counter() - began
+
+    with chromium() as browser:
+        ours, empty = medians(
+            (seconds(our_server(), "[data-token-id]"), seconds(baseline_server("empty"), "h1"))
+            for _ in range(7)
+        )
+    work = "Server start to first painted tokens (median)"
+    yield ratio_row(work, ours, empty, 1.5, "An empty app")

@@ -1,7 +1,6 @@
 """Training and counting, beside the Rust library."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
@@ -13,24 +12,7 @@ from engine.settings import MICRO
 from engine.tokenizers.loading import load_tokenizer
 from engine.tokenizers.text.byte_level import count_pre_tokens
 
-from .common import Measurement, sample_text
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
-
-
-def _ratio_row(work: str, ours: float, theirs: float, most: float) -> Measurement:
-    ratio = ours / theirs
-    return Measurement(
-        work,
-        f"{ours:.1f} s, {ratio:.2f} times",
-        f"{theirs:.1f} s",
-        f"at most {most:g} times",
-        ratio <= most,
-    )
+from .common import Measurement, ratio_row, sample_text, seconds_of
 
 
 def training(corpus: Path) -> Iterator[Measurement]:
@@ -50,12 +32,13 @@ def training(corpus: Path) -> Iterator[Measurement]:
         )
         tokenizer.train_from_iterator(documents, trainer)
 
-    yield _ratio_row("Training the 8,192-token tokeniser", _seconds(ours), _seconds(rust), 2)
+    work = "Training the 8,192-token tokeniser"
+    yield ratio_row(work, seconds_of(ours), seconds_of(rust), 2, "The Rust trainer")
 
 
 def counting() -> Iterator[Measurement]:
     data = sample_text(10_000_000).encode()
     course, library = load_tokenizer(), Tokenizer.from_file(str(MICRO / "tokenizer.json"))
-    ours = _seconds(lambda: course.count(decode_file("sample", data).text))
-    theirs = _seconds(lambda: len(library.encode_batch_fast([data.decode()])[0]))
-    yield _ratio_row("Counting the tokens of a 10 MB file", ours, theirs, 1.3)
+    ours = seconds_of(lambda: course.count(decode_file("sample", data).text))
+    theirs = seconds_of(lambda: len(library.encode_batch_fast([data.decode()])[0]))
+    yield ratio_row("Counting the tokens of a 10 MB file", ours, theirs, 1.3, "`tokenizers` alone")

@@ -3,7 +3,6 @@
 Each measurement is a process of its own, so that its peak memory is its own.
 """
 
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +18,7 @@ from engine.models.under_training.scan import scan
 from engine.topics.embeddings.projection import flat_map
 from engine.topics.spelling.letter_probe import fit_probe
 
-from .common import Measurement
+from .common import Measurement, seconds_of
 from .memory import in_new_process, own_megabytes
 from .vocabularies import write_tokenizer
 
@@ -40,7 +39,7 @@ def large_table() -> Iterator[Measurement]:
     with TemporaryDirectory() as folder:
         _write_checkpoint(Path(folder))
         reading, its_peak = in_new_process(_read, folder)
-        as_bytes, _ = in_new_process(_read_bytes, folder)
+        as_bytes = in_new_process(seconds_of, Path(folder, WEIGHTS).read_bytes)
         for work in _WORK:
             seconds, peak = in_new_process(_measure, work, folder)
             yield Measurement(
@@ -72,10 +71,6 @@ def _read(folder: str) -> tuple[float, float]:
     return _timed(lambda: load_file(Path(folder, WEIGHTS))[_TENSOR].float())
 
 
-def _read_bytes(folder: str) -> tuple[float, float]:
-    return _timed(Path(folder, WEIGHTS).read_bytes)
-
-
 def _measure(work: str, folder: str) -> tuple[float, float]:
     """Time the work, without loading the tokeniser, since the baseline has none."""
     model = load_embeddings(folder)
@@ -84,6 +79,4 @@ def _measure(work: str, folder: str) -> tuple[float, float]:
 
 def _timed(work: Callable[[], object]) -> tuple[float, float]:
     """Give the seconds that the work takes, and the whole process's peak in bytes."""
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began, own_megabytes("VmHWM") * 1000 * 1024
+    return seconds_of(work), own_megabytes("VmHWM") * 1000 * 1024

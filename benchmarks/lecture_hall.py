@@ -16,11 +16,12 @@ from engine.models.loading import download_model
 from engine.pictures.parts import counted
 from pages.menu import PAGES
 
-from .common import Measurement, baseline_server, chromium, milliseconds, our_server, sample_text
+from .common import Measurement, baseline_server, milliseconds, our_server, sample_text
 from .crowd import SECONDS_BETWEEN_PROMPTS, Outcome, beside
 from .student import Student
+from .tabs import chromium, ready_tab
 
-_PAGES = [path for path in PAGES if path != "deck"]  # which takes no typing
+TYPED_PAGES = [path for path in PAGES if path != "deck"]  # which takes no typing
 _TARGET_SECONDS = 0.5
 _CLASS_SIZES = (50, 100, 150, 200, 300)
 # The target is for the first; the second is reported.
@@ -34,7 +35,7 @@ _HEAVY_JOBS = {
 }
 
 
-def _new_view(page: str, words: Sequence[str], pick: random.Random) -> dict[str, str]:
+def new_view(page: str, words: Sequence[str], pick: random.Random) -> dict[str, str]:
     """Make a new prompt, of the kind that the page takes."""
 
     def some(fewest: int, most: int) -> str:
@@ -89,7 +90,7 @@ async def _class(
         due = began + pick.uniform(0, SECONDS_BETWEEN_PROMPTS)
         while max(due, time.monotonic()) < began + seconds:
             await asyncio.sleep(due - time.monotonic())
-            outcome.seconds.append(await student.type(**_new_view(student.page, words, pick)))
+            outcome.seconds.append(await student.type(**new_view(student.page, words, pick)))
             due += SECONDS_BETWEEN_PROMPTS
         outcome.errors += student.errors
 
@@ -126,27 +127,22 @@ def _teach(
             )
             for _ in range(replicas)
         ]
-        page = stack.enter_context(browser.new_page())
-        page.goto(servers[0].url + ("" if baseline else "/trailing-space"))
-        page.wait_for_selector(".js-plotly-plot" if baseline else ".tg-bars")
+        url = servers[0].url + ("" if baseline else "/trailing-space")
+        drawn = ".js-plotly-plot" if baseline else ".tg-bars"
+        page = stack.enter_context(ready_tab(browser, url, drawn))
 
         def type_a_prompt() -> float:
-            text, began = (
-                sample_text(random.randint(30, 60), time.time_ns()).strip(),
-                time.perf_counter(),
-            )
+            text = sample_text(random.randint(30, 60), time.time_ns()).strip()
+            began = time.perf_counter()
             page.get_by_role("textbox", name="Text", exact=True).fill(text)
             shown = f"{len(text)} characters" if baseline else text
-            page.wait_for_function(
-                "text => document.body.textContent.includes(text)",
-                arg=shown,
-                polling=30,
-                timeout=120_000,
-            )
+            is_shown = "text => document.body.textContent.includes(text)"
+            page.wait_for_function(is_shown, arg=shown, polling=30)
             return time.perf_counter() - began
 
         return beside(
-            _class(servers, [""] if baseline else _PAGES, size - 1, seconds, heavy), type_a_prompt
+            _class(servers, [""] if baseline else TYPED_PAGES, size - 1, seconds, heavy),
+            type_a_prompt,
         )
 
 

@@ -6,9 +6,25 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+from .common import seconds_of
 
 T = TypeVar("T")
+
+
+class Usage(NamedTuple):
+    seconds: float
+    # The most that the work added to its process.
+    megabytes: float
+    # On all cores together.
+    processor_seconds: float
+
+    def __str__(self) -> str:
+        return "{:.1f} s, {:.0f} MB ({:.1f} s of processor)".format(*self)
+
+    def within(self, times: float, other: "Usage") -> bool:
+        return self.seconds <= times * other.seconds and self.megabytes <= times * other.megabytes
 
 
 def in_new_process(function: Callable[..., T], *arguments: object) -> T:
@@ -16,12 +32,11 @@ def in_new_process(function: Callable[..., T], *arguments: object) -> T:
         return pool.submit(function, *arguments).result()
 
 
-def peak_of(work: Callable[[], object]) -> tuple[float, float]:
-    """Give the seconds that the work takes, and the most megabytes that it adds to this process."""
+def peak_of(work: Callable[[], object]) -> Usage:
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
-    held, began = own_megabytes("VmRSS"), time.perf_counter()
-    work()
-    return time.perf_counter() - began, max(own_megabytes("VmHWM") - held, 0)
+    held, began = own_megabytes("VmRSS"), time.process_time()
+    seconds = seconds_of(work)
+    return Usage(seconds, max(own_megabytes("VmHWM") - held, 0), time.process_time() - began)
 
 
 def own_megabytes(field: str) -> float:

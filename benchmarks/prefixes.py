@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from engine.tokenizers.loading import load_tokenizer
 from engine.topics.cost.rows import measure_rows
 
-from .common import Measurement, milliseconds, sample_text
+from .common import Measurement, milliseconds, ratio_row, sample_text
 
 _REQUESTS = 5_000
 _MOST_GROWTH = 15
@@ -29,11 +29,6 @@ def prefixes() -> Iterator[Measurement]:
 
     for name, request in logs.items():
         tenth, whole = (seconds(request, size, True) for size in (_REQUESTS // 10, _REQUESTS))
-        counting = seconds(request, _REQUESTS, False)
-        yield Measurement(
-            f"Shared prefixes of {_REQUESTS:,} requests with {name}, in processor time",
-            f"{milliseconds(whole)}, {whole / tenth:.1f} times",
-            f"a tenth: {milliseconds(tenth)}; counting alone: {milliseconds(counting)}",
-            f"at most {_MOST_GROWTH} times",
-            whole <= _MOST_GROWTH * tenth,
-        )
+        counting = milliseconds(seconds(request, _REQUESTS, False))
+        work = f"Shared prefixes of {_REQUESTS:,} requests with {name}, in processor time"
+        yield ratio_row(work, whole, tenth, _MOST_GROWTH, f"Counting alone: {counting}; a tenth")

@@ -10,7 +10,7 @@ import psutil
 from engine.cli.local_server import LocalServer
 
 from .common import Measurement, baseline_server, milliseconds, our_server, sample_text
-from .lecture_hall import _PAGES, _new_view
+from .lecture_hall import TYPED_PAGES, new_view
 from .student import Student
 
 _WARM_UPS = 4
@@ -21,11 +21,11 @@ def reruns() -> Iterator[Measurement]:
     with baseline_server("bar_chart") as server:
         plain = asyncio.run(_seconds_a_rerun(server, ""))
     with our_server(hosted=True) as server:
-        ours = {f"/{page}": asyncio.run(_seconds_a_rerun(server, page)) for page in _PAGES}
+        ours = {f"/{page}": asyncio.run(_seconds_a_rerun(server, page)) for page in TYPED_PAGES}
     ours["the average page"] = statistics.mean(ours.values())
     for page, seconds in ours.items():
         baseline = f"One bar chart: {milliseconds(plain)}"
-        yield Measurement(f"A rerun of {page}", milliseconds(seconds), baseline, "", None)
+        yield Measurement(f"A rerun of {page}", milliseconds(seconds), baseline)
 
 
 async def _seconds_a_rerun(server: LocalServer, page: str) -> float:
@@ -34,7 +34,7 @@ async def _seconds_a_rerun(server: LocalServer, page: str) -> float:
 
     async def seconds_after(count: int) -> float:
         for _ in range(count):
-            await student.type(**_new_view(page, words, pick))
+            await student.type(**new_view(page, words, pick))
         return float(sum(process.cpu_times()[:2]))
 
     before, after = await seconds_after(_WARM_UPS), await seconds_after(_RERUNS)

@@ -10,8 +10,9 @@ from engine.topics.prompt_check.checks import check_prompt
 from engine.topics.train_bpe.corpus import count_corpus
 from engine.topics.train_bpe.learning import learn
 
-from .common import Measurement, chromium, milliseconds, our_server, sample_text
-from .memory import in_new_process, peak_of
+from .common import Measurement, milliseconds, our_server, ratio_row, sample_text
+from .memory import Usage, in_new_process, peak_of
+from .tabs import chromium, edit_seconds, ready_tab
 
 # Sorting and heaps add a logarithm, and large inputs fall out of the processor's caches.
 _MOST_GROWTH = 15
@@ -27,13 +28,6 @@ _WORK: dict[str, tuple[int, Callable[[str], object]]] = {
         lambda text: open_table(Source("a.csv", f"a\n{text}".encode())),
     ),
 }
-_PASTE = """async ([box, text]) => {
-  const began = performance.now();
-  box.value = text;
-  box.dispatchEvent(new Event("input"));
-  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-  return (performance.now() - began) / 1000;
-}"""
 
 
 def _text(characters: int, unbroken: bool) -> str:
@@ -41,7 +35,7 @@ def _text(characters: int, unbroken: bool) -> str:
     return "".join(prose.split())[:characters] if unbroken else prose
 
 
-def _measure(work: str, text: str) -> tuple[float, float]:
+def _measure(work: str, text: str) -> Usage:
     """Warm the work up, and then give its seconds and the most memory that it adds."""
     run = _WORK[work][1]
     run(text[:200])
@@ -53,36 +47,26 @@ def _described(characters: int, unbroken: bool) -> str:
 
 
 def scaling() -> Iterator[Measurement]:
-    target = f"at most {_MOST_GROWTH} times"
     for work, (size, _) in _WORK.items():
         for unbroken in (False, True):
             text = _text(size, unbroken)
-            seconds, memory = in_new_process(_measure, work, text)
-            tenth, tenth_memory = in_new_process(_measure, work, text[: size // 10])
+            seconds, memory, _ = in_new_process(_measure, work, text)
+            tenth, tenth_memory, _ = in_new_process(_measure, work, text[: size // 10])
             growth = seconds / tenth, memory / max(tenth_memory, _SMALLEST_MEGABYTES)
             yield Measurement(
                 f"{work} {_described(size, unbroken)}",
                 f"{milliseconds(seconds)}, {growth[0]:.1f} times; {memory:.0f} MB",
                 f"a tenth: {milliseconds(tenth)}; {tenth_memory:.0f} MB",
-                target,
+                f"at most {_MOST_GROWTH} times",
                 max(growth) <= _MOST_GROWTH,
             )
     with chromium() as browser, our_server() as server:
 
         def paste(text: str) -> float:
-            with browser.new_page() as page:
-                page.goto(server.url)
-                page.wait_for_selector("html[data-ready]", state="attached")
-                box = page.get_by_role("textbox", name="Text", exact=True).element_handle()
-                return float(page.evaluate(_PASTE, [box, text]))
+            with ready_tab(browser, server.url) as page:
+                return edit_seconds(page, text)
 
         for unbroken in (False, True):
             text = _text(1_000_000, unbroken)
-            seconds, tenth = paste(text), paste(text[:100_000])
-            yield Measurement(
-                f"Painting a paste of {_described(len(text), unbroken)}",
-                f"{milliseconds(seconds)}, {seconds / tenth:.1f} times",
-                f"a tenth: {milliseconds(tenth)}",
-                target,
-                seconds <= _MOST_GROWTH * tenth,
-            )
+            work = f"Painting a paste of {_described(len(text), unbroken)}"
+            yield ratio_row(work, paste(text), paste(text[:100_000]), _MOST_GROWTH, "A tenth")

@@ -3,9 +3,7 @@
 import http.client
 import json
 import os
-import statistics
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -22,7 +20,7 @@ from engine.topics.trailing_space.reports import trailing_space
 from tests.gguf_files import servable_gguf
 from tests.model_servers import llama_server, ollama_server, program
 
-from .common import Measurement, milliseconds, sample_text
+from .common import Measurement, medians, ratio_row, sample_text, seconds_of
 
 _TARGET = 1.3
 _REPEATS = 21
@@ -75,18 +73,13 @@ def _measure(
         model = load_model(name)
         trailing_space(model, open_prompt(model, text))
 
-    seconds: dict[Callable[[str], None], list[float]] = {bare: [], ours: []}
-    for seed in range(2 * (_REPEATS + 1)):
-        side = (bare, ours)[seed % 2]
-        text = tokenizer.decode(tokenizer.encode(sample_text(300, seed))[:_PROMPT_TOKENS])
-        began = time.perf_counter()
-        side(text)
-        seconds[side].append(time.perf_counter() - began)
-    baseline, own = (statistics.median(times[1:]) for times in seconds.values())
-    return Measurement(
-        f"Both distributions from {engine}, SmolLM2-135M",
-        f"{milliseconds(own)} ({own / baseline:.2f} times)",
-        milliseconds(baseline),
-        f"At most {_TARGET} times",
-        own <= _TARGET * baseline,
+    def prompt(seed: int) -> str:
+        return tokenizer.decode(tokenizer.encode(sample_text(300, seed))[:_PROMPT_TOKENS])
+
+    _warm_up, *rounds = (
+        (seconds_of(bare, prompt(2 * turn)), seconds_of(ours, prompt(2 * turn + 1)))
+        for turn in range(_REPEATS + 1)
     )
+    baseline, own = medians(rounds)
+    work = f"Both distributions from {engine}, SmolLM2-135M"
+    return ratio_row(work, own, baseline, _TARGET, "The bare requests")

@@ -3,13 +3,11 @@
 import json
 import math
 import statistics
-import tempfile
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Page
 
 from engine.cli.local_server import HOST
 from engine.models.browser import description_path
@@ -17,25 +15,23 @@ from engine.models.distributions import total_variation
 from engine.models.loading import download_model, load_model
 from engine.settings import ASSETS
 from engine.site import runtime
-from engine.site.build import build_site
 from engine.site.folders import write_folder
 from engine.site.gguf_writer import write_gguf
 from engine.tokenizers.loading import load_tokenizer
 
-from .common import Measurement, chromium, milliseconds, sample_text
+from .common import Measurement, medians, milliseconds, sample_text
 from .plain_tab import plain_tab
 from .slow_link import slow_link
-from .static_site import PAUSE_SECONDS, file_server, plain_site, visit
+from .static_site import TEN_MEGABITS, cold_visits, served_site, site_folder, visit
+from .tabs import PATIENCE_MILLISECONDS, PAUSE_SECONDS, READY, chromium, edit_seconds
 
 MODEL = "smollm2"
+_INCLUDED = f"model:{MODEL}"
 _PROMPTS_OF_A_KIND = 5
 _WORDS = 30
-_VISITS = 3
-_PATIENCE = 240_000
 _OPENING = "The river flows into the"
 _PAGE = f"/trailing-space/?text={_OPENING.replace(' ', '+')}"
 _LOAD = ".tg-model-loader button"
-_READY = "html[data-ready]"
 _IS_LIVE = "document.querySelector('[data-ready] .tg-footer')?.textContent.includes('8-bit')"
 _EVERY_ANALYSIS: tuple[tuple[str, dict[str, str]], ...] = (
     ("trailing-space", {"view": "cut"}),
@@ -78,37 +74,23 @@ _TIME_BARE = """async ([known, added, space]) => {
   }
   return (performance.now() - began) / 1000;
 }"""
-_TIME_OURS = """(word) => new Promise((resolve) => {
-  const [box, began] = [document.querySelector("textarea"), performance.now()];
-  const footer = () => document.querySelector(".tg-footer").textContent;
-  const isShown = () => footer().includes(`${box.value.slice(-40)}”`);
-  box.value += word;
-  box.dispatchEvent(new Event("input"));
-  const check = () =>
-    isShown()
-      ? setTimeout(() => resolve((performance.now() - began) / 1000))
-      : requestAnimationFrame(check);
-  requestAnimationFrame(check);
-})"""
+_QUOTES_THE_BOX = """document.querySelector(".tg-footer").textContent
+  .includes(`${document.querySelector("textarea").value.slice(-40)}”`)"""
 
 
-@cache
-def _built() -> tempfile.TemporaryDirectory[str]:
-    """Build the site with the model, and put wllama and the same weights beside it."""
-    kept = tempfile.TemporaryDirectory()
-    folder, wllama = Path(kept.name), runtime.WLLAMA.files()
-    build_site(folder, [f"model:{MODEL}"])
+def _add_bare_wllama() -> None:
+    """Put wllama and the same weights beside the site."""
+    folder, wllama = Path(site_folder(_INCLUDED).name, "wllama"), runtime.WLLAMA.files()
     bare = {"index.js": "esm/index.js", "wllama.wasm": "esm/single-thread/wllama.wasm"}
-    write_folder(folder / "wllama", {name: wllama[path] for name, path in bare.items()})
-    write_gguf(MODEL, download_model(MODEL), folder / "wllama" / "model.gguf")
-    return kept
+    write_folder(folder, {name: wllama[path] for name, path in bare.items()})
+    write_gguf(MODEL, download_model(MODEL), folder / "model.gguf")
 
 
 def accuracy() -> Iterator[Measurement]:
     kinds = json.loads((ASSETS / "samples" / "sound-prompts.json").read_bytes())["prompts"]
     prompts = [prompt for kind in kinds.values() for prompt in kind[:_PROMPTS_OF_A_KIND]]
     exact, distances, same = load_model(MODEL), [], 0
-    with file_server(_built().name) as port, chromium() as browser, browser.new_page() as page:
+    with served_site(_INCLUDED) as port, chromium() as browser, browser.new_page() as page:
         page.goto(f"http://{HOST}:{port}/")
         page.evaluate(_START_OURS, f"/app/{description_path(MODEL)}")
         for prompt in prompts:
@@ -128,16 +110,13 @@ def accuracy() -> Iterator[Measurement]:
 
 
 def speed() -> Iterator[Measurement]:
-    with (
-        file_server(_built().name) as port,
-        chromium() as browser,
-        slow_link(port, math.inf) as link,
-    ):
+    _add_bare_wllama()
+    with served_site(_INCLUDED) as port, chromium() as browser, slow_link(port, math.inf) as link:
         live, micro, bare = (browser.new_page() for _ in range(3))
         visit(live, link, f"{_PAGE}&model={MODEL}", f"[data-offline-ready] {_LOAD}")
         before, label = link.bytes, live.inner_text(_LOAD)
         live.click(_LOAD)
-        live.wait_for_function(_IS_LIVE, timeout=_PATIENCE)
+        live.wait_for_function(_IS_LIVE, timeout=PATIENCE_MILLISECONDS)
         megabytes = (link.bytes - before) / 1e6
         yield Measurement(
             "SmolLM2: from the click to a prediction",
@@ -154,8 +133,8 @@ def speed() -> Iterator[Measurement]:
 
 def _one_more_word(live: Page, micro: Page, bare: Page) -> Measurement:
     def seconds_in(page: Page, word: str) -> float:
-        seconds: float = page.evaluate(_TIME_OURS, word)
-        page.wait_for_selector(_READY, state="attached")
+        seconds = edit_seconds(page, page.input_value("textarea") + word, _QUOTES_THE_BOX)
+        page.wait_for_selector(READY, state="attached")
         return seconds - PAUSE_SECONDS
 
     tokenizer = load_tokenizer(MODEL)
@@ -167,7 +146,7 @@ def _one_more_word(live: Page, micro: Page, bare: Page) -> Measurement:
         alone = bare.evaluate(_TIME_BARE, [len(known), added, space])
         rounds.append((seconds_in(live, f" {word}"), alone, seconds_in(micro, f" {word}")))
         known += added
-    ours, alone, small = map(statistics.median, zip(*rounds, strict=True))
+    ours, alone, small = medians(rounds)
     return Measurement(
         "SmolLM2: pause after one more word, to both distributions (median)",
         milliseconds(ours),
@@ -178,7 +157,7 @@ def _one_more_word(live: Page, micro: Page, bare: Page) -> Measurement:
 
 
 def memory() -> Iterator[Measurement]:
-    with file_server(_built().name) as port, plain_tab() as tab:
+    with served_site(_INCLUDED) as port, plain_tab() as tab:
         tab.open(f"http://{HOST}:{port}{_PAGE}&model={MODEL}")
         tab.wait_for(f"document.querySelector('[data-python=idle] {_LOAD}')")
         without = tab.megabytes()
@@ -201,15 +180,11 @@ def memory() -> Iterator[Measurement]:
 
 
 def without_loading() -> Iterator[Measurement]:
-    with (
-        file_server(_built().name) as ours,
-        file_server(plain_site()) as plain,
-        chromium() as browser,
-    ):
-        visits = [_whole_visit(browser, port) for port in (ours, plain) * _VISITS]
-    (seconds, size), (plain_seconds, plain_size) = (
-        map(statistics.median, zip(*visits[first::2], strict=True)) for first in (0, 1)
-    )
+    with served_site(_INCLUDED) as ours, served_site() as plain, chromium() as browser:
+        places = ((port, f"{_PAGE}&model=micro") for port in (ours, plain))
+        seconds, size, plain_seconds, plain_size = cold_visits(
+            browser, TEN_MEGABITS, "html[data-offline-ready]", *places
+        )
     yield Measurement(
         "A cold visit that never loads SmolLM2, at 10 Mbit/s, with what it keeps offline",
         f"{seconds:.1f} s, {size:.3f} MB",
@@ -217,11 +192,6 @@ def without_loading() -> Iterator[Measurement]:
         "the same, to 10 kB and 3% of the time",
         size <= plain_size + 0.01 and seconds <= 1.03 * plain_seconds,
     )
-
-
-def _whole_visit(browser: Browser, port: int) -> tuple[float, float]:
-    with slow_link(port, 10e6) as link, browser.new_page() as page:
-        return visit(page, link, f"{_PAGE}&model=micro", "html[data-offline-ready]")
 
 
 def every_figure() -> Iterator[Measurement]:

@@ -21,23 +21,24 @@ from engine.site.build import build_site
 from engine.site.folders import write_folder
 from pages.menu import PAGES
 
-from .common import Measurement, chromium, milliseconds, our_server, sample_text
-from .in_browser import keystroke_seconds
+from .common import Measurement, medians, our_server, ratio_row, sample_text
 from .slow_link import Link, slow_link
+from .tabs import (
+    BOTH_DISTRIBUTIONS,
+    DESKTOP,
+    PATIENCE_MILLISECONDS,
+    PAUSE_SECONDS,
+    READY,
+    chromium,
+    keystroke_seconds,
+    ready_tab,
+)
 
-_TEN_MEGABITS = 10e6
+TEN_MEGABITS = 10e6
 _COLD_VISITS = 3
-_PATIENCE = 240_000
 # In milliseconds. A browser collects its garbage once a tab has been idle for some seconds.
 _SETTLING = 20_000
-PAUSE_SECONDS = 0.08
 _PREDICTION = "/trailing-space?text=The+river+flows+into+the"
-_READY = "html[data-ready]"
-# The footer quotes the prompt, less a final space.
-BOTH_DISTRIBUTIONS = (
-    "document.querySelector('.tg-footer').textContent.match(/“(.*)”/)[1]"
-    " === document.querySelector('textarea').value.trimEnd()"
-)
 _BARE_PAGE = b"""<!doctype html><script>
 new Worker("worker.js", { type: "module" }).onmessage = () =>
   document.documentElement.toggleAttribute("data-ready");
@@ -73,22 +74,21 @@ class _Server(ThreadingHTTPServer):
 
 
 @cache
-def _built() -> tempfile.TemporaryDirectory[str]:
-    """Build the site once, in a folder that is removed when Python exits."""
+def site_folder(*included: str) -> tempfile.TemporaryDirectory[str]:
+    """Build a site once for each choice of what it includes. It is removed when Python exits."""
     folder = tempfile.TemporaryDirectory()
-    build_site(Path(folder.name))
-    _write_bare_pyodide(Path(folder.name))
+    build_site(Path(folder.name), included)
+    own = {"index.html": _BARE_PAGE, "worker.js": _BARE_WORKER}
+    files = runtime.PYODIDE.files() | own | {"numpy.whl": runtime.NUMPY.fetched().read_bytes()}
+    bare = {name: gzip.compress(data, 6) for name, data in files.items()}
+    write_folder(Path(folder.name, "bare"), bare)
     return folder
 
 
-def plain_site() -> str:
-    """Give the folder of a site with nothing added."""
-    return _built().name
-
-
 @contextmanager
-def file_server(folder: str) -> Iterator[int]:
-    with _Server((HOST, 0), partial(_Files, directory=folder)) as server:
+def served_site(*included: str) -> Iterator[int]:
+    """Serve a site, with bare Pyodide under /bare/, and give its port."""
+    with _Server((HOST, 0), partial(_Files, directory=site_folder(*included).name)) as server:
         threading.Thread(target=server.serve_forever).start()
         try:
             yield server.server_port
@@ -96,52 +96,40 @@ def file_server(folder: str) -> Iterator[int]:
             server.shutdown()
 
 
-def _write_bare_pyodide(folder: Path) -> None:
-    own = {"index.html": _BARE_PAGE, "worker.js": _BARE_WORKER}
-    files = runtime.PYODIDE.files() | own | {"numpy.whl": runtime.NUMPY.fetched().read_bytes()}
-    write_folder(folder / "bare", {name: gzip.compress(data, 6) for name, data in files.items()})
-
-
 def visit(page: Page, link: Link, path: str, selector: str) -> tuple[float, float]:
     """Open a page, and give the seconds and the megabytes until `selector` is there."""
     began, before = time.perf_counter(), link.bytes
     page.goto(link.url + path, wait_until="commit")
-    page.wait_for_function("(one) => document.querySelector(one)", arg=selector, timeout=_PATIENCE)
+    page.wait_for_function(f"document.querySelector({selector!r})", timeout=PATIENCE_MILLISECONDS)
     return time.perf_counter() - began, (link.bytes - before) / 1e6
 
 
-def _cold_visit(
-    browser: Browser, port: int, speed: float, path: str, selector: str
-) -> tuple[float, float]:
-    with slow_link(port, speed) as link, browser.new_page() as page:
-        return visit(page, link, path, selector)
+def cold_visits(
+    browser: Browser, speed: float, selector: str, *places: tuple[int, str]
+) -> list[float]:
+    """Visit each port and path in turns, and give the median seconds and megabytes of each."""
+
+    def once(port: int, path: str) -> tuple[float, float]:
+        with slow_link(port, speed) as link, browser.new_page() as page:
+            return visit(page, link, path, selector)
+
+    return medians(
+        [figure for place in places for figure in once(*place)] for _ in range(_COLD_VISITS)
+    )
 
 
 def beside_the_app() -> Iterator[Measurement]:
-    with file_server(plain_site()) as site, our_server(hosted=True) as app, chromium() as browser:
-        yield from _first_tokens(browser, site, app.port)
-        yield from _typing(browser, site, app.port)
+    with served_site() as site, our_server(hosted=True) as app, chromium() as browser:
+        yield _first_tokens(browser, site, app.port)
+        yield _typing(browser, site, app.port)
 
 
-def start() -> Iterator[Measurement]:
-    with file_server(plain_site()) as site, chromium() as browser:
-        yield from _live_prediction(browser, site)
-
-
-def memory() -> Iterator[Measurement]:
-    with file_server(plain_site()) as site, chromium() as browser:
-        yield from _memory(browser, site)
-
-
-def _first_tokens(browser: Browser, site: int, app: int) -> Iterator[Measurement]:
-    visits = [
-        _cold_visit(browser, port, _TEN_MEGABITS, "/", "[data-token-id]")
-        for port in (app, *[site, app] * _COLD_VISITS)  # the first warms the server up
-    ]
-    (ours, size), (theirs, their_size) = (
-        map(statistics.median, zip(*visits[first::2], strict=True)) for first in (1, 2)
+def _first_tokens(browser: Browser, site: int, app: int) -> Measurement:
+    ready_tab(browser, f"http://{HOST}:{app}/").close()  # warms the server up
+    ours, size, theirs, their_size = cold_visits(
+        browser, TEN_MEGABITS, "[data-token-id]", (site, "/"), (app, "/")
     )
-    yield Measurement(
+    return Measurement(
         "Site: first tokens on a cold visit, at 10 Mbit/s",
         f"{ours:.1f} s, {size:.2f} MB",
         f"The Streamlit app: {theirs:.1f} s, {their_size:.2f} MB",
@@ -150,23 +138,22 @@ def _first_tokens(browser: Browser, site: int, app: int) -> Iterator[Measurement
     )
 
 
-def _live_prediction(browser: Browser, site: int) -> Iterator[Measurement]:
-    for words, speed in (("at 10 Mbit/s", _TEN_MEGABITS), ("on loopback", math.inf)):
-        paths = [_PREDICTION, "/bare/"] * _COLD_VISITS
-        visits = [_cold_visit(browser, site, speed, path, _READY) for path in paths]
-        (ours, size), (bare, bare_size) = (
-            map(statistics.median, zip(*visits[first::2], strict=True)) for first in (0, 1)
-        )
-        yield Measurement(
-            f"Site: cold visit to a live prediction, {words}",
-            f"{ours:.1f} s, {ours / bare:.2f} times; {size:.1f} MB",
-            f"Bare Pyodide with NumPy: {bare:.1f} s, {bare_size:.1f} MB",
-            "at most 1.3 times, and 17 MB",
-            ours <= 1.3 * bare and size <= 17,
-        )
-    with slow_link(site, math.inf) as link, browser.new_page() as page:
-        _, first_size = visit(page, link, _PREDICTION, "html[data-offline-ready]")
-        seconds, size = visit(page, link, _PREDICTION, _READY)
+def start() -> Iterator[Measurement]:
+    with served_site() as site, chromium() as browser:
+        for words, speed in (("at 10 Mbit/s", TEN_MEGABITS), ("on loopback", math.inf)):
+            ours, size, bare, bare_size = cold_visits(
+                browser, speed, READY, (site, _PREDICTION), (site, "/bare/")
+            )
+            yield Measurement(
+                f"Site: cold visit to a live prediction, {words}",
+                f"{ours:.1f} s, {ours / bare:.2f} times; {size:.1f} MB",
+                f"Bare Pyodide with NumPy: {bare:.1f} s, {bare_size:.1f} MB",
+                "at most 1.3 times, and 17 MB",
+                ours <= 1.3 * bare and size <= 17,
+            )
+        with slow_link(site, math.inf) as link, browser.new_page() as page:
+            _, first_size = visit(page, link, _PREDICTION, "html[data-offline-ready]")
+            seconds, size = visit(page, link, _PREDICTION, READY)
     yield Measurement(
         "The same on a second visit",
         f"{seconds:.1f} s, {size * 1000:.1f} kB",
@@ -176,45 +163,36 @@ def _live_prediction(browser: Browser, site: int) -> Iterator[Measurement]:
     )
 
 
-def _typing(browser: Browser, site: int, app: int) -> Iterator[Measurement]:
+def _typing(browser: Browser, site: int, app: int) -> Measurement:
     seconds: dict[int, list[float]] = {site: [], app: []}
     for port in (site, app, site, app):
-        with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
-            page.goto(f"http://{HOST}:{port}{_PREDICTION}")
-            page.wait_for_selector(_READY, state="attached", timeout=_PATIENCE)
+        with ready_tab(browser, f"http://{HOST}:{port}{_PREDICTION}", viewport=DESKTOP) as page:
             page.get_by_role("textbox", name="Text", exact=True).fill(sample_text(25))
             page.wait_for_timeout(3000)
             for key in sample_text(30, seed=len(seconds[port])).replace(" ", ""):
                 seconds[port].append(keystroke_seconds(page, key, BOTH_DISTRIBUTIONS))
-                page.wait_for_selector(_READY, state="attached")
+                page.wait_for_selector(READY, state="attached")
     ours, theirs = (statistics.median(one) - PAUSE_SECONDS for one in seconds.values())
-    yield Measurement(
-        "Site: pause in typing to both distributions (median)",
-        milliseconds(ours),
-        f"The Streamlit app: {milliseconds(theirs)}",
-        "no slower",
-        ours <= theirs,
-    )
+    work = "Site: pause in typing to both distributions (median)"
+    return ratio_row(work, ours, theirs, 1, "The Streamlit app")
 
 
-def _memory(browser: Browser, site: int) -> Iterator[Measurement]:
+def memory() -> Iterator[Measurement]:
     def tab_megabytes() -> float:
         """Measure the tab's process, with its worker and its part of any shared memory."""
         processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
         tabs = (one["id"] for one in processes["processInfo"] if one["type"] == "renderer")
         return float(max(psutil.Process(pid).memory_full_info().pss for pid in tabs)) / 1e6
 
-    with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
-        page.goto(f"http://{HOST}:{site}/bare/")
-        page.wait_for_selector(_READY, state="attached", timeout=_PATIENCE)
-        page.wait_for_timeout(_SETTLING)
-        bare = tab_megabytes()
-    with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
-        page.goto(f"http://{HOST}:{site}/")
+    with served_site() as site, chromium() as browser:
+        with ready_tab(browser, f"http://{HOST}:{site}/bare/", viewport=DESKTOP) as page:
+            page.wait_for_timeout(_SETTLING)
+            bare = tab_megabytes()
+        page = ready_tab(browser, f"http://{HOST}:{site}/", "html", DESKTOP)
         for entry in PAGES.values():
             page.get_by_role("navigation").get_by_role("link", name=entry.name, exact=True).click()
             page.get_by_role("heading", name=entry.question).wait_for()
-            page.wait_for_selector("[data-python=idle][data-ready]", timeout=_PATIENCE)
+            page.wait_for_selector("[data-python=idle][data-ready]")
         at_once = tab_megabytes()
         page.wait_for_timeout(_SETTLING)
         ours = tab_megabytes()

@@ -19,9 +19,10 @@ from engine.topics.train_bpe.learning import learn
 from engine.topics.train_bpe.recipe import Recipe, choose
 from engine.topics.train_bpe.textbook import EXAMPLES
 
-from .common import Measurement, chromium, milliseconds
-from .memory import in_new_process, peak_of
-from .static_site import file_server, plain_site
+from .common import Measurement, milliseconds, ratio_row
+from .memory import Usage, in_new_process, peak_of
+from .static_site import served_site
+from .tabs import chromium, ready_tab
 
 _SIZE = 8192
 _MOST_RATIO = 2
@@ -42,7 +43,6 @@ _SLOW_PATTERNS = (r"\w{1,30}\w{1,30}!", r"\w+(?:b|c|d|e|f|g|h|i|j|k|l|m|n)", r"(
 _RUN_CHARACTERS = 50_000
 
 _REPEATS = 15
-_PATIENCE = 240_000
 _IDLE = "html[data-ready][data-python=idle]"
 _PRESS = "[...document.querySelectorAll('button')].find((b) => b.textContent === argument).click()"
 _TIMED = """async (argument) => {
@@ -79,34 +79,22 @@ def _theirs(recipe: Recipe, lines: Iterator[str]) -> object:
     return library.to_str()
 
 
-def _measure(work: Work, recipe: Recipe, corpus: Path, characters: int) -> tuple[float, ...]:
-    """Give the seconds, the megabytes, and the processor's seconds on all of its cores."""
-    began = time.process_time()
-    seconds, megabytes = peak_of(lambda: work(recipe, _lines(corpus, characters)))
-    return seconds, megabytes, time.process_time() - began
+def _measure(work: Work, recipe: Recipe, corpus: Path, characters: int) -> Usage:
+    return peak_of(lambda: work(recipe, _lines(corpus, characters)))
 
 
 def tokenizer_training(corpus: Path) -> Iterator[Measurement]:
     for name, (recipe, characters) in RUNS.items():
-        ours, tenth, theirs = (
-            in_new_process(_measure, work, recipe, corpus, amount)
-            for work, amount in (
-                (_ours, characters),
-                (_ours, characters // 10),
-                (_theirs, characters),
-            )
-        )
+        ours = in_new_process(_measure, _ours, recipe, corpus, characters)
+        tenth = in_new_process(_measure, _ours, recipe, corpus, characters // 10)
+        theirs = in_new_process(_measure, _theirs, recipe, corpus, characters)
         yield Measurement(
             f"Training {_SIZE:,} tokens on {characters:,} characters: {name}",
-            f"{_described(ours)}; a tenth: {_described(tenth)}",
-            f"tokenizers: {_described(theirs)}",
+            f"{ours}; a tenth: {tenth}",
+            f"tokenizers: {theirs}",
             f"at most {_MOST_RATIO} times the baseline, and 10 times the tenth",
-            all(ours[i] <= min(_MOST_RATIO * theirs[i], 10 * tenth[i]) for i in (0, 1)),
+            ours.within(_MOST_RATIO, theirs) and ours.within(10, tenth),
         )
-
-
-def _described(figures: tuple[float, ...]) -> str:
-    return "{:.1f} s, {:.0f} MB ({:.1f} s of processor)".format(*figures)
 
 
 def _split_seconds(pattern: str, characters: int) -> tuple[float, float]:
@@ -136,10 +124,8 @@ def typed_patterns() -> Iterator[Measurement]:
 
 def textbook_examples() -> Iterator[Measurement]:
     """Time each textbook's button on the static site, beside the page's own text and choices."""
-    with file_server(plain_site()) as port, chromium() as browser, browser.new_page() as page:
-        address = f"http://{HOST}:{port}/train-bpe"
-        page.goto(f"{address}#?merges=19")
-        page.wait_for_selector(_IDLE, state="attached", timeout=_PATIENCE)
+    with served_site() as port, chromium() as browser:
+        page = ready_tab(browser, f"http://{HOST}:{port}/train-bpe#?merges=19", _IDLE)
 
         def seconds(action: str, argument: str) -> float:
             return float(page.evaluate(_TIMED % action, argument))
@@ -149,12 +135,6 @@ def textbook_examples() -> Iterator[Measurement]:
             for example in EXAMPLES:
                 times[example.label].append(seconds(_PRESS, example.label))
                 usual.append(seconds("location.hash = argument", "?merges=19"))
-    baseline = median(usual)
     for label, (first, *later) in times.items():
-        yield Measurement(
-            f"The example of {label}, on the static site",
-            f"{milliseconds(median(later))}; the first time, {milliseconds(first)}",
-            f"The page's own text: {milliseconds(baseline)}",
-            "at most 1.1 times",
-            median(later) <= 1.1 * baseline,
-        )
+        work = f"The example of {label}, on the static site (the first time, {milliseconds(first)})"
+        yield ratio_row(work, median(later), median(usual), 1.1, "The page's own text")

@@ -13,7 +13,7 @@ from engine.tokenizers.formats.sources import HubSource
 from engine.tokenizers.loading import download_tokenizer, source_of
 from engine.tokenizers.text.byte_level import build_tokenizer
 
-from .common import Measurement, milliseconds
+from .common import Measurement, ratio_row
 
 _SIZE = 200_000
 _MOST_RATIO = 1.3
@@ -69,13 +69,7 @@ def loading() -> Iterator[Measurement]:
 def _row(what: str, name: str, library: str) -> Measurement:
     runs = [[_seconds(call, name) for call in (_OURS, _LIBRARIES[library])] for _ in range(_RUNS)]
     ours, theirs = map(min, zip(*runs, strict=True))
-    return Measurement(
-        f"Loading {what}",
-        f"{milliseconds(ours)}, {ours / theirs:.2f}×",
-        f"{milliseconds(theirs)} for `{library}` alone",
-        f"{_MOST_RATIO}×",
-        ours <= _MOST_RATIO * theirs,
-    )
+    return ratio_row(f"Loading {what}", ours, theirs, _MOST_RATIO, f"`{library}` alone")
 
 
 def _seconds(call: str, name: str) -> float:

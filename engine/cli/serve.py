@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 
@@ -24,10 +25,10 @@ def serve(host: str, port: int, *, hosted: bool) -> int:
         return server.wait()
 
 
-def command(host: str, port: int) -> list[str]:
+def command(host: str, port: int, script: Path = ROOT / "app.py") -> list[str]:
     # Streamlit reads the rest of its settings from .streamlit/ beside app.py.
     options = [f"--server.address={host}", f"--server.port={port}"]
-    return [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), *options]
+    return [sys.executable, "-m", "streamlit", "run", str(script), *options]
 
 
 def environment(host: str, *, hosted: bool) -> dict[str, str]:
