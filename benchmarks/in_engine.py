@@ -6,7 +6,7 @@ from pathlib import Path
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from engine.bpe.trainer import BpeTrainer
-from engine.files.corpus import corpus_files, read_documents
+from engine.files.corpus import read_corpus
 from engine.files.text import decode_file
 from engine.settings import MICRO
 from engine.tokenizers.loading import load_tokenizer
@@ -16,7 +16,7 @@ from .common import Measurement, ratio_row, sample_text, seconds_of
 
 
 def training(corpus: Path) -> Iterator[Measurement]:
-    documents = [d for f in corpus_files([corpus]) for d in read_documents(f.name, f.read_bytes())]
+    documents, _ = read_corpus([corpus])
 
     def ours() -> None:
         trainer = BpeTrainer(count_pre_tokens(documents))

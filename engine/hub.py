@@ -86,8 +86,8 @@ def is_settled(name: str, filename: str) -> bool:
     """Tell whether the file has been downloaded, or the repository is known to lack it."""
     if _look_in_cache(name, filename) is not None:
         return True
-    mark = _absence_record(name, filename)
-    return mark is not None and mark.exists()
+    record = _absence_record(name, filename)
+    return record is not None and record.exists()
 
 
 def own_folder(name: str) -> Path:
@@ -144,12 +144,12 @@ def download(
         paths[filename] = Path(path)
         done += size
     for filename in answers.keys() - sizes.keys():
-        _mark_absent(name, filename)
+        _record_absence(name, filename)
     return paths
 
 
 def read_range(name: str, filename: str, start: int, stop: int) -> Generator[bytes]:
-    """Download one stretch of a file, in chunks, and cache nothing."""
+    """Download a range of a file's bytes, in chunks, and cache nothing."""
     from huggingface_hub import constants, hf_hub_url
     from huggingface_hub.utils import (  # type: ignore[attr-defined]
         build_hf_headers,
@@ -223,11 +223,11 @@ def _absence_record(name: str, filename: str) -> Path | None:
     return root and own_folder(name) / "absent" / root.name / filename
 
 
-def _mark_absent(name: str, filename: str) -> None:
-    if not is_settled(name, filename) and (mark := _absence_record(name, filename)):
+def _record_absence(name: str, filename: str) -> None:
+    if not is_settled(name, filename) and (record := _absence_record(name, filename)):
         with suppress(OSError):  # it only saves asking again
-            mark.parent.mkdir(parents=True, exist_ok=True)
-            mark.touch()
+            record.parent.mkdir(parents=True, exist_ok=True)
+            record.touch()
 
 
 def _status(error: BaseException | None) -> int | None:

@@ -82,7 +82,7 @@ WATCHED_PROCESS_SECONDS = 300
 # The time that an upload, or the frames of a GIF, may take to reach a server.
 UPLOAD_SECONDS = 5 * 60
 # A server drops an upload that has been idle for this long. The browser can send it again.
-UPLOAD_KEPT_SECONDS = 10 * 60
+UPLOAD_IDLE_SECONDS = 10 * 60
 # An upload that was used more recently than this is not dropped to make room for another.
 UPLOAD_IN_USE_SECONDS = 30
 

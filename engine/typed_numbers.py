@@ -8,7 +8,7 @@ from .errors import TokenglassError
 
 _SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "b": 10**9, "bn": 10**9}
 _SCALED = re.compile(rf"(.*?) ?({'|'.join(_SCALES)})?(?: ?tokens)?")
-# In threes, or as in India: 1,28,000. A fraction follows a mark of another kind.
+# In threes, or as in India: 1,28,000. A fraction follows a different separator.
 _GROUPED = re.compile(r"([1-9]\d{0,2}([,. '’])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d*))?")
 # 1.250 and 1,250 are each a fraction in some countries. 1.875 is how prices and links are written.
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}(,\d{3}|\.\d\d0)")

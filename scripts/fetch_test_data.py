@@ -46,9 +46,9 @@ def without_top_folder(archive: bytes) -> bytes:
         for member in source:
             name = member.name.partition("/")[2]
             if member.isfile() and name.startswith(("NTREX-128/", "LANGUAGES.tsv", "LICENSE")):
-                kept = tarfile.TarInfo(name)
-                kept.size = member.size
-                target.addfile(kept, source.extractfile(member))
+                renamed = tarfile.TarInfo(name)
+                renamed.size = member.size
+                target.addfile(renamed, source.extractfile(member))
     return packed.getvalue()
 
 

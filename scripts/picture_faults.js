@@ -143,8 +143,8 @@ async () => {
       return found;
     },
 
-    /** Check a download of one size. With `keep`, also give its SVG. */
-    download: (key, size, keep) =>
+    /** Check a download of one size. With `withSvg`, also give its SVG. */
+    download: (key, size, withSvg) =>
       withSheet(pictureCalled(key), { size }, async (sheet) => {
         const [width, height, least] = SIZES[size];
         const frame = sheet.element.getBoundingClientRect();
@@ -154,7 +154,7 @@ async () => {
         ];
         const isExact = least === 24 ? frame.height === height : frame.height <= height;
         if (frame.width !== width || !isExact) faults.push(`it is ${frame.width}×${frame.height}`);
-        if (!keep) return { faults: firstFew(faults), svg: "" };
+        if (!withSvg) return { faults: firstFew(faults), svg: "" };
         const { drawing, warning } = await traced(sheet);
         if (!warning) faults.push(...differences(pictureCalled(key), drawing));
         return { faults: firstFew(faults), svg: new XMLSerializer().serializeToString(drawing) };

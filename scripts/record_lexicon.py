@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from engine.files.corpus import corpus_files, read_documents
+from engine.files.corpus import read_corpus
 from engine.files.recorded import sha256_of, write_recorded
 from engine.topics.prompt_check.lexicon import LEXICON_RECORD
 
@@ -24,11 +24,8 @@ _FEWEST_USES = 3
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
 @click.argument("word_lists", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 def main(corpus: Path, word_lists: tuple[Path, ...]) -> None:
-    files = corpus_files([corpus])
-    counts: Counter[str] = Counter()
-    for file in files:
-        for document in read_documents(file.name, file.read_bytes()):
-            counts.update(_WORD.findall(document.lower()))
+    documents, checksums = read_corpus([corpus])
+    counts = Counter(word for document in documents for word in _WORD.findall(document.lower()))
     words = {word for word, count in counts.items() if count >= _FEWEST_USES}
     # Only a word that starts one of the corpus's, as 'trivia' does 'trivial', could pass for cut.
     starts = {word[:length] for word in words for length in range(2, len(word))}
@@ -40,7 +37,7 @@ def main(corpus: Path, word_lists: tuple[Path, ...]) -> None:
         command="python -m scripts.record_lexicon CORPUS WORD_LIST...",
         seed=None,
         run_settings={"fewest_uses": _FEWEST_USES},
-        input_sha256={file.name: sha256_of(file) for file in (*files, *word_lists)},
+        input_sha256=checksums | {file.name: sha256_of(file) for file in word_lists},
     )
 
 

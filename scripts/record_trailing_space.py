@@ -9,8 +9,8 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from engine.files.corpus import corpus_files, read_documents
-from engine.files.recorded import sha256_of, write_recorded
+from engine.files.corpus import read_corpus
+from engine.files.recorded import write_recorded
 from engine.models.catalogue import MODELS
 from engine.models.healing.next_byte import READINGS
 from engine.models.loading import load_model, weights_checksum
@@ -27,8 +27,7 @@ SHORTEST_CUT_WORD = 5
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
 @click.argument("name", type=click.Choice(list(MODELS)))
 def main(corpus: Path, name: str) -> None:
-    files = corpus_files([corpus])
-    documents = [text for file in files for text in read_documents(file.name, file.read_bytes())]
+    documents, checksums = read_corpus([corpus])
     _, held_out = split_documents(documents, SEED)
     model = load_model(name)
 
@@ -57,7 +56,7 @@ def main(corpus: Path, name: str) -> None:
             "shortest_cut_word": SHORTEST_CUT_WORD,
             "readings": READINGS,
         },
-        input_sha256={"weights": weights_checksum(name)} | {f.name: sha256_of(f) for f in files},
+        input_sha256={"weights": weights_checksum(name)} | checksums,
     )
 
 

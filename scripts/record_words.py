@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from engine.files.corpus import corpus_files, read_documents
-from engine.files.recorded import sha256_of, write_recorded
+from engine.files.corpus import read_corpus
+from engine.files.recorded import write_recorded
 from engine.tokenizers.backends.baselines import WORD, WORDS_RECORD
 from engine.tokenizers.loading import load_tokenizer
 
@@ -17,15 +17,9 @@ from engine.tokenizers.loading import load_tokenizer
 @click.command()
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
 def main(corpus: Path) -> None:
-    files = corpus_files([corpus])
-    chunks: Counter[str] = Counter()
-    for file in files:
-        for document in read_documents(file.name, file.read_bytes()):
-            chunks.update(document.split())
-    counts: Counter[str] = Counter()
-    for chunk, count in chunks.items():
-        for word in WORD.findall(chunk):
-            counts[word] += count
+    documents, checksums = read_corpus([corpus])
+    chunks = (chunk for document in documents for chunk in document.split())
+    counts = Counter(word for chunk in chunks for word in WORD.findall(chunk))
     size = load_tokenizer().size
     write_recorded(
         WORDS_RECORD,
@@ -33,7 +27,7 @@ def main(corpus: Path) -> None:
         command="python -m scripts.record_words CORPUS",
         seed=None,
         run_settings={"vocabulary_size": size},
-        input_sha256={file.name: sha256_of(file) for file in files},
+        input_sha256=checksums,
     )
 
 

@@ -7,17 +7,15 @@ scripts/picture_faults.js has the checks. Open index.html in the folder to see t
 """
 
 import html
-import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
 import click
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
-from engine.cli.chromium import launch_chromium
-from engine.cli.local_server import local_server
+from engine.cli.drawing import opened_page
 from engine.files.destination import write_whole
 from engine.settings import serving_visitor
 from pages.hosts.in_process import Changes, InProcessHost
@@ -48,6 +46,7 @@ _FURTHER: dict[str, dict[str, Changes]] = {
 }
 GPT2: Changes = {"tokenizer": "gpt2", "model": "gpt2", "_load": ["gpt2", "model:gpt2"]}
 
+_USUAL_ADDRESS = "http://localhost:8501"
 _CHECKS = Path(__file__).with_name("picture_faults.js").read_text("utf-8").rstrip(";\n")
 _OPEN = """async ([page, params]) => {
   const styles = document.querySelector("link[href$='/style.css']").href;
@@ -114,15 +113,6 @@ def views_of(path: str) -> Iterator[View]:
         yield View(path, name, {k: [v] if isinstance(v, str) else v for k, v in params.items()})
 
 
-def sample(count: int, seed: int) -> list[View]:
-    """Choose one view of each of a few pages. GPT-2 is left out, since it needs a download."""
-    chance = random.Random(seed)
-    return [
-        chance.choice([view for view in views_of(path) if view.name != "GPT-2"])
-        for path in chance.sample(PATHS, count)
-    ]
-
-
 def sweep(page: Page, views: Sequence[View], *, photograph: bool = False) -> Iterator[Swept]:
     """Check the pictures of these views in a tab that already shows the app."""
     page.evaluate(_CHECKS)
@@ -154,13 +144,13 @@ def sweep(page: Page, views: Sequence[View], *, photograph: bool = False) -> Ite
         yield from found
 
 
-def _section(swept: Swept, number: int, out: Path, root: str) -> str:
+def _section(swept: Swept, number: int, out: Path) -> str:
     """Save a picture's images, and give its part of the contact sheet."""
     images = []
     for ending, content in swept.images.items():
         write_whole(out / f"{number}.{ending}", content)
         images.append(f'<a href="{number}.{ending}"><img src="{number}.{ending}"></a>')
-    link = html.escape(f"{root}/{swept.view.path}#?{urlencode(swept.view.params, True)}")
+    link = html.escape(f"{_USUAL_ADDRESS}/{swept.view.path}#?{urlencode(swept.view.params, True)}")
     faults = "".join(f"<p><b>{html.escape(fault)}</b>" for fault in swept.faults)
     name = f'<p>{number} <a href="{link}">{html.escape(swept.name)}</a></p>'
     return f"<section>{name}{''.join(images)}{faults}</section>\n"
@@ -176,17 +166,13 @@ def main(out: Path, paths: Sequence[str], names: Sequence[str]) -> None:
     out.mkdir(parents=True, exist_ok=True)
     number = faulty = 0
     with (
-        local_server() as server,
-        sync_playwright() as playwright,
+        opened_page("", "sweep_pictures") as (_, page),
         (out / "index.html").open("w", encoding="utf-8", buffering=1) as sheet,
     ):
         sheet.write(f"<!doctype html><meta charset=utf-8><style>{_STYLE}</style>\n")
-        page = launch_chromium(playwright).new_page(reduced_motion="reduce")
         page.on("pageerror", lambda error: click.echo(error.stack, err=True))
-        page.goto(server.url)
-        page.wait_for_selector("html[data-ready]", state="attached", timeout=120_000)
         for number, swept in enumerate(sweep(page, views, photograph=True), 1):
-            sheet.write(_section(swept, number, out, "http://localhost:8501"))
+            sheet.write(_section(swept, number, out))
             faulty += bool(swept.faults)
             for fault in swept.faults:
                 click.echo(f"{number} {swept.name} | {fault}")

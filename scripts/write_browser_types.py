@@ -24,16 +24,14 @@ export as namespace Py;
 /** What a widget's `create` returns. It is called with the props, and again when they change. */
 export type Update<Type> = (props: Extract<Props, { type: Type }>) => unknown;
 """
-_UNIONS: dict[str, Any] = {
+_ALIASES: dict[str, Any] = {
     "Block": props.lesson.Block,
     "Control": props.controls.Control,
-    "Part": kinds.Part,
-    "Props": props.Props,
-}
-_ALIASES = _UNIONS | {
     "DrawnCluster": DrawnCluster,
     "Inline": Inline,
     "Option": props.controls.Option,
+    "Part": kinds.Part,
+    "Props": props.Props,
 }
 _PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null"}
 
@@ -80,13 +78,10 @@ def declarations() -> str:
         return "any" if hint is Any else _PLAIN[hint]
 
     for name, meaning in _ALIASES.items():
-        choices = spell(meaning, by_alias=False)
-        if name in _UNIONS:  # a line for each, so that two new kinds seldom conflict
-            choices = "\n  | " + choices.replace(" | ", "\n  | ")
-        written[name] = f"export type {name} = {choices};\n".replace(" \n", "\n")
+        written[name] = f"export type {name} = {spell(meaning, by_alias=False)};\n"
     declare(PictureProps)
     declare(Request)
-    return "\n".join([_HEADER, *(written[name] for name in sorted(written))])
+    return "\n".join([_HEADER, *written.values()])
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from .documents import read_document
 from .formats import PARQUET, format_of
 from .isolated import parts_of
 from .json_rows import JSON_LINES_ENDINGS, json_rows
+from .recorded import sha256_of
 from .source import READING, Source
 from .tables import Record, is_table, open_table
 from .text import replace_lone_surrogates
@@ -76,6 +77,18 @@ def stream_documents(
         else:
             yield from _parts_of_text(source, report)
         done += source.size
+
+
+def read_corpus(paths: Sequence[Path]) -> tuple[list[str], dict[str, str]]:
+    """Read a corpus's documents, and compute each file's checksum."""
+    documents: list[str] = []
+    checksums: dict[str, str] = {}
+    for file in corpus_files(paths):
+        data = file.read_bytes()
+        documents += read_documents(file.name, data)
+        name = file.name if file.name not in checksums else f"{file.name} ({len(checksums)})"
+        checksums[name] = sha256_of(data)
+    return documents, checksums
 
 
 def read_documents(name: str, data: bytes) -> list[str]:

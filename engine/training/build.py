@@ -14,9 +14,8 @@ from tokenizers import Tokenizer
 
 from ..bpe.trainer import BpeTrainer, LearnedMerge
 from ..errors import TokenglassError
-from ..files.corpus import corpus_files, read_documents
+from ..files.corpus import corpus_files, read_corpus
 from ..files.destination import check_holds_no_input
-from ..files.recorded import sha256_of
 from ..models.base import TrainingStatistics
 from ..models.micro import folder
 from ..models.micro.config import Shape
@@ -97,18 +96,6 @@ def build(
         (finished / folder.CARD).write_text(model_card(out.name, shape, record), encoding="utf-8")
         _check_destination(out, overwrite)
     return record
-
-
-def read_corpus(paths: Sequence[Path]) -> tuple[list[str], dict[str, str]]:
-    """Read a corpus's documents, and compute each file's checksum."""
-    documents: list[str] = []
-    checksums: dict[str, str] = {}
-    for file in corpus_files(paths):
-        data = file.read_bytes()
-        documents += read_documents(file.name, data)
-        name = file.name if file.name not in checksums else f"{file.name} ({len(checksums)})"
-        checksums[name] = sha256_of(data)
-    return documents, checksums
 
 
 def _check_destination(out: Path, overwrite: bool) -> None:

@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 from safetensors.numpy import save
 
 from ..errors import TokenglassError
-from ..files.corpus import corpus_files
+from ..files.corpus import corpus_files, read_corpus
 from ..files.destination import check_holds_no_input
 from ..models.micro import folder, tuned
 from ..models.micro.model import Micro
 from ..progress import Progress, ignore_progress
 from . import tuning_scores
-from .build import read_corpus
 from .network import Network
 from .recipes import TuningRecipe
 from .run import replacing

@@ -68,7 +68,7 @@ class UploadStore(Generic[T]):
 
     def remove_old(self) -> None:
         with self._lock:
-            for key in self._idle_for(limits.UPLOAD_KEPT_SECONDS):
+            for key in self._idle_for(limits.UPLOAD_IDLE_SECONDS):
                 self.remove(key)
 
     @contextmanager

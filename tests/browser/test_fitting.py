@@ -1,6 +1,7 @@
 """Pictures in Present and in downloads. `python -m scripts.sweep_pictures` checks them all."""
 
 import io
+import random
 from xml.etree import ElementTree
 
 import numpy as np
@@ -12,7 +13,7 @@ from engine.pictures import plots
 from engine.pictures.picture import Picture
 from engine.pictures.scatter import RING, marker
 from engine.pictures.standalone import html_file
-from scripts.sweep_pictures import LONG, View, sample, sweep
+from scripts.sweep_pictures import LONG, PATHS, View, sweep, views_of
 
 pytestmark = pytest.mark.slow
 
@@ -24,6 +25,15 @@ LISTS_ON_A_SLIDE = """async ([key, selector]) => {
   const { withSheet } = await tokenglassPictures.exports();
   return [items(picture.body), await withSheet(picture, {}, ({ body }) => items(body))];
 }"""
+
+
+def sample(count, seed):
+    """Choose one view of each of a few pages. GPT-2 is left out, since it needs a download."""
+    chance = random.Random(seed)
+    return [
+        chance.choice([view for view in views_of(path) if view.name != "GPT-2"])
+        for path in chance.sample(PATHS, count)
+    ]
 
 
 def test_a_seeded_sample_of_the_sweep_has_no_fault(visit):
