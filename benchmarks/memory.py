@@ -33,6 +33,7 @@ def in_new_process(function: Callable[..., T], *arguments: object) -> T:
 
 
 def peak_of(work: Callable[[], object]) -> Usage:
+    """Run the work, and measure its time and the rise in this process's peak memory."""
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     held, began = own_megabytes("VmRSS"), time.process_time()
     seconds = seconds_of(work)

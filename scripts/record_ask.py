@@ -45,6 +45,7 @@ def examples() -> list[Pair]:
 
 
 def messages(size: int) -> list[str]:
+    """List every message to be answered: the examples, then `size` questions of each kind."""
     pairs = examples()
     for first in range(0, size, _TURN):
         for name in KINDS:
@@ -53,6 +54,7 @@ def messages(size: int) -> list[str]:
 
 
 def ask_for_the_rest(wanted: list[str], folder: Path) -> dict[str, object]:
+    """Give the reply to each message, asking the model only for those not yet saved."""
     weights, saved = folder / "model.gguf", folder / "replies.json"
     replies = json.loads(saved.read_bytes()) if saved.exists() else {}
     if missing := [message for message in wanted if message not in replies]:

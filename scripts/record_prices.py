@@ -47,6 +47,7 @@ def tokenizer_of(model: str) -> str | None:
 
 
 def tiers_of(price: Decimal | TieredPrices) -> list[tuple[int, float]]:
+    """List each price with the length of prompt, in tokens, from which it applies."""
     if isinstance(price, TieredPrices):
         return [(0, float(price.base)), *((tier.start, float(tier.price)) for tier in price.tiers)]
     return [(0, float(price))]

@@ -32,6 +32,7 @@ def command(host: str, port: int, script: Path = ROOT / "app.py") -> list[str]:
 
 
 def environment(host: str, *, hosted: bool) -> dict[str, str]:
+    """Give the server's environment, which says whether someone at this machine is trusted."""
     local = not hosted and is_loopback(host)
     return os.environ | {LOCAL_VARIABLE: "1" if local else "0"}
 

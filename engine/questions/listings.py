@@ -9,6 +9,7 @@ _WORTH_A_NOTE = 0.01
 
 
 def listing_notes(model: Model, *distributions: Distribution) -> list[Note]:
+    """Say what these distributions lack, or nothing if the model gave them whole."""
     if all(one.is_whole for one in distributions):
         return []
     notes: list[Note] = [
