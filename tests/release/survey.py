@@ -121,7 +121,7 @@ def run_call(call, model):
     head = result.table.head(5)
     # The wording of other columns is free to change.
     values = {
-        name: head[name].fillna("").tolist()
+        name: head[name].astype(object).fillna("").tolist()
         for name in head
         if name == "token" or head[name].dtype.kind in "biuf"
     }

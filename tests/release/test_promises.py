@@ -69,8 +69,10 @@ TESTED_ELSEWHERE = {
     *("system", "reply", "follow_up"),
     *("encoding", "column", "group", "header", "base", "messages"),
 }
-# What was changed on purpose, by command. CHANGELOG.md has each one's upgrade step.
-CHANGED = {"check": ["/printed/count: 4 is now 5"]}  # it counts the start token
+# What was changed on purpose, by release and command. CHANGELOG.md has each one's upgrade step.
+CHANGED = {
+    ("c1b381f", "check"): ["/printed/count: 4 is now 5"],  # it counts the start token
+}
 
 
 def recorded(kind):
@@ -109,7 +111,8 @@ def test_every_flag_function_and_argument_is_still_there(release, entry):
 @pytest.mark.parametrize(("release", "entry"), recorded("command"))
 def test_a_command_prints_what_it_did(release, entry):
     now = run_command(entry["command"], release / "model")
-    assert list(losses(entry["gives"], now)) == CHANGED.get(entry["command"][0], []), entry
+    meant = CHANGED.get((release.name, entry["command"][0]), [])
+    assert list(losses(entry["gives"], now)) == meant, entry
 
 
 @pytest.mark.parametrize(("release", "entry"), recorded("call"))
