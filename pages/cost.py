@@ -85,7 +85,7 @@ with controls("prices") as row:
     cost_prices.model_menu(row)
     with_cache = source == "log" or (source == "files" and view.params.get("prefixes") == ["1"])
     pricing = cost_prices.price_fields(row, model, with_cache=with_cache)
-    context = row.number("context", "Context window", (model and model.context) or 8192, 1, 10**9)
+    context = row.number("context", "Context window", pricing.context, 1, 10**9)
 
 with results:
     tokenizer = open_tokenizer(name)

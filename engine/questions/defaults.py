@@ -3,6 +3,8 @@
 # How many of the likeliest tokens are listed.
 TOP = 10
 TEMPERATURE = 1.0
+# The context window that Cost measures against, if no vendor's model is named.
+CONTEXT = 8192
 # How many merges a tokeniser learns from a visitor's text.
 MERGES = 20
 # The size of a tokeniser that is trained for use, and not to be watched.

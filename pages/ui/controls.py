@@ -121,9 +121,11 @@ class Options:
         return self._number(name, default, lowest, highest)
 
     def number(self, name: str, label: str, default: float, lowest: float, highest: float) -> float:
-        shown = f"{default:.12g}"
+        """Add a field for a number. A `default` below `lowest` means none, and shows blank."""
+        shown = f"{default:.12g}" if default >= lowest else ""
         self.add(TextField(type="text", name=name, label=label, default=shown, numeric=True))
-        return self._number(name, default, lowest, highest)
+        is_blank = not (shown or self.view.get(name))
+        return default if is_blank else self._number(name, default, lowest, highest)
 
     def integer(self, name: str, label: str, default: int, lowest: int, highest: int) -> int:
         return round(self.number(name, label, default, lowest, highest))

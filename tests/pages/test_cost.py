@@ -221,3 +221,12 @@ def test_a_hosted_server_refuses_only_what_it_cannot_read_in_pieces(files, monke
     monkeypatch.delenv(LOCAL_VARIABLE)
     assert "in one go" in files.upload("a.txt", b" " * 250_000).problems[0]
     assert figures(files.upload("a.txt", b"the." * 40_000))["Tokens"] == 80_000
+
+
+@pytest.mark.parametrize(
+    ("billed_as", "windows"), [("", ["8,192"]), ("gpt-5", ["400,000"]), ("gemini-2.5-pro", [])]
+)
+def test_no_window_is_made_up_for_a_vendors_model(run_page, billed_as, windows):
+    page = run_page("cost", billed_as=billed_as, tokenizer="course")
+    assert not page.problems
+    assert [name.split()[2] for name in figures(page) if name.startswith("Share of")] == windows

@@ -6,8 +6,6 @@ import tokenglass
 from tests.surfaces.case import BROKEN, SPECIAL, Case
 
 PAGE = "cost"
-# The page always has a window.
-WINDOW = 8192
 CHAT = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Is it far?"}]
 TABLES = {
     "a guess": ("a.csv", "lang;text\nen;the end\nfr;très bien, déjà vu\n".encode("cp1252")),
@@ -21,29 +19,45 @@ def cases():
         yield Case(
             "cost.cost",
             (PAGE, {"text": text}),
-            lambda _, text=text: tokenglass.cost(text, context=WINDOW),
+            lambda _, text=text: tokenglass.cost(text),
             noted=noted,
         )
     yield Case(
         "cost.cost",
         (PAGE, {"source": "chat", "messages": json.dumps(CHAT)}),
-        lambda _: tokenglass.cost(CHAT, context=WINDOW),
+        lambda _: tokenglass.cost(CHAT),
         noted="no chat template",
     )
     for noted, (name, data) in TABLES.items():
-        options = f"--column text --group lang --context {WINDOW}".split()
+        options = ["--column", "text", "--group", "lang"]
         yield Case(
             "cost.cost",
             (PAGE, {"source": "files", "column": "text", "group": "lang"}),
-            lambda folder, name=name: tokenglass.cost(
-                folder / name, column="text", group="lang", context=WINDOW
-            ),
+            lambda folder, name=name: tokenglass.cost(folder / name, column="text", group="lang"),
             ["tokens", "--file", f"{{}}/{name}", *options],
             noted,
             {name: data},
         )
+    # The window is the default, the vendor's, and not known.
+    for billed_as in ("", "gpt-5", "gemini-2.5-pro"):
+        billing = {"billed_as": billed_as, "tokenizer": "course"}
+        options = [
+            "--column=text",
+            "--group=lang",
+            "--tokenizer=course",
+            f"--billed-as={billed_as}",
+        ]
+        yield Case(
+            "cost.cost",
+            (PAGE, {"source": "files", "group": "lang", **billing}),
+            lambda folder, billing=billing: tokenglass.cost(
+                folder / "a.jsonl", column="text", group="lang", **billing
+            ),
+            ["tokens", "--file", "{}/a.jsonl", *options],
+            files={"a.jsonl": json.dumps({"lang": "en", "text": "the end " * 5000}).encode()},
+        )
     log = "\n".join(json.dumps({"text": [*CHAT, {"role": "user", "content": n}]}) for n in "123")
-    prices = {"price": 2, "cached_price": 0.5, "output_price": 9, "reply": 20, "context": WINDOW}
+    prices = {"price": 2, "cached_price": 0.5, "output_price": 9, "reply": 20, "context": 9}
     options = [f"--{name.replace('_', '-')}={value}" for name, value in prices.items()]
     yield Case(
         "cost.cost",
@@ -64,7 +78,7 @@ def cases():
         yield Case(
             "cost.cost",
             (PAGE, {"source": "files"}),
-            lambda folder, name=name: tokenglass.cost(folder / name, context=WINDOW),
+            lambda folder, name=name: tokenglass.cost(folder / name),
             noted=noted,
             files={name: data},
         )

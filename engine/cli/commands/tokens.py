@@ -50,7 +50,7 @@ _LONGEST_PATH = 255
 @click.option(
     "--context",
     type=options.Count(1),
-    help="With --column, say how many rows take more tokens than this.",
+    help="With --column, count the rows longer than this, by default the billed model's window.",
 )
 @click.option(
     "--prefixes",

@@ -9,6 +9,7 @@ from ...errors import TokenglassError
 from ...notes import Advice, Note
 from ...pictures import parts
 from ...pictures.picture import Picture, footer
+from ...questions import defaults
 from ...tokenizers.catalogue import DEFAULT_TOKENIZER
 from ...typed_numbers import number_from
 from .vendors import SUGGESTED_MODEL, VendorModel, vendor_model
@@ -46,6 +47,11 @@ class Pricing:
     @property
     def is_priced(self) -> bool:
         return bool(self.model or self.price or self.cached_price or self.output_price)
+
+    @property
+    def context(self) -> int:
+        """Give the default context window, or 0 for a vendor's model whose own is not recorded."""
+        return (self.model.context or 0) if self.model else defaults.CONTEXT
 
     def rates(self, input_tokens: int = 0) -> tuple[float, float, float]:
         """Give the prices of input, cached input and output for a request of this length.

@@ -30,12 +30,12 @@ def cost(
 ) -> Report[Bill | None]:
     """Say how many tokens the input takes, where they go, and what they cost.
 
-    Rows longer than the `context` window are set apart. `inside` is the part of a folder to draw,
-    and `request` the one whose departure from the others is drawn. `first` is the key of a picture
-    to lead with, such as "groups", "chats" or "bill". With no tokens there is no picture.
-    The result is the bill, if there are prices.
+    Rows longer than the `context` window, by default the billed model's, are set apart. `inside` is
+    the part of a folder to draw, and `request` the one whose departure from the others is drawn.
+    `first` is the key of a picture to lead with, such as "groups", "chats" or "bill". With no
+    tokens there is no picture. The result is the bill, if there are prices.
     """
-    bill, model = None, pricing.model
+    bill, model, context = None, pricing.model, context or pricing.context
     if pricing.is_priced:
         is_other = model is not None and not model.is_counted_by(measured.tokenizer)
         is_estimate = is_other or measured.chats.estimated
@@ -54,7 +54,7 @@ def cost(
         details.append(f"{plain(departure().title)}.")
     if spent := chat_rows(measured.chats):
         details.append(f"Spent on: {', '.join(f'{name} {tokens:,}' for name, tokens in spent)}.")
-    if context:
+    if context and "distribution" in pictures:
         too_long, rows = measured.whole.longer_than(context), counted(measured.whole.rows, "row")
         details.append(f"{too_long:,} of {rows} will not fit a window of {context:,.0f} tokens.")
     if bill and measured.reuse:
@@ -81,7 +81,7 @@ def data_formats(tokenizer: Tokenizer, text: Text) -> Report[None]:
 
 
 def _pictures(
-    measured: Measured, context: float | None, inside: str, first: str
+    measured: Measured, context: float, inside: str, first: str
 ) -> dict[str, Callable[[], Picture]]:
     if folder := measured.folder:
         inside = folder_shown(folder, inside)
@@ -103,7 +103,7 @@ def _pictures(
     return pictures
 
 
-def _data(measured: Measured, context: float | None, bill: Bill | None) -> dict[str, Any]:
+def _data(measured: Measured, context: float, bill: Bill | None) -> dict[str, Any]:
     whole, chats = measured.whole, measured.chats
     data: dict[str, Any] = {"count": whole.size.tokens}
     if folder := measured.folder:
@@ -114,6 +114,7 @@ def _data(measured: Measured, context: float | None, bill: Bill | None) -> dict[
         data["rows"] = rows.tokens
         data["groups"] = [{"group": g.name, "rows": g.rows, "count": g.size.tokens} for g in groups]
         data["left_out"] = measured.left_out
+        data["over_context"] = whole.longer_than(context) if context else None
     if chats.chats:
         data |= {
             "content_count": chats.content,
@@ -122,8 +123,6 @@ def _data(measured: Measured, context: float | None, bill: Bill | None) -> dict[
             "roles": dict(chats.by_role),
             "estimated": chats.estimated,
         }
-    if context:
-        data["over_context"] = whole.longer_than(context)
     if measured.reuse:
         data["shared_prefix"] = measured.reuse.shared
     if bill:

@@ -45,9 +45,9 @@ def summary(measured: Measured, context: float, bill: Bill | None) -> Part:
     window = f"Share of {context:,.0f} tokens"
     # A folder goes to a model whole, and a table a row at a time.
     is_whole = whole.rows == 1 or measured.folder
-    if is_whole:
+    if context and is_whole:
         figures.append((window, _share(size.tokens / context)))
-    else:
+    elif context:
         figures.append((f"{window}, longest {noun}", _share(whole.longest / context)))
         figures.append((f"{noun.title()}s that do not fit", whole.longer_than(context)))
     if bill:
