@@ -10,6 +10,7 @@ CHAT = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": 
 TABLES = {
     "a guess": ("a.csv", "lang;text\nen;the end\nfr;très bien, déjà vu\n".encode("cp1252")),
     "left out": ("a.jsonl", b'{"lang": "en", "text": "the"}\n{"lang": "de"}'),
+    "plain": ("a.jsonl", json.dumps({"lang": "en", "text": SPECIAL}).encode()),
     "no chat template": ("a.jsonl", json.dumps({"lang": "en", "text": CHAT}).encode()),
 }
 
@@ -69,10 +70,12 @@ def cases():
     )
     zipped = io.BytesIO()
     with zipfile.ZipFile(zipped, "w") as archive:
-        archive.writestr("a.txt", "the end")
+        archive.writestr("a.txt", SPECIAL)
         archive.writestr("b.png", b"\0\1\2\3")
     for name, data, noted in [
         ("a.zip", zipped.getvalue(), "1 binary file"),
+        ("a.zip", zipped.getvalue(), "plain"),
+        ("a.txt", SPECIAL.encode("utf-16"), "plain"),
         ("a.txt", "Très bien, déjà vu à côté".encode("cp1252"), "a guess"),
     ]:
         yield Case(

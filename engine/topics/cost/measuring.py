@@ -13,11 +13,9 @@ from ...notes import Note
 from ...pictures.parts import counted
 from ...pictures.picture import Picture, footer
 from ...progress import Progress, ignore_progress, one_step
-from ...questions.texts import Text, open_text, tokenizer_notes
+from ...questions.texts import Text, open_text, text_notes, tokenizer_notes
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.chats.messages import Conversation
-from ...tokenizers.chats.special_text import special_note
-from ...tokenizers.transformers_note import transformers_note
 from .billing import Request
 from .chats import ChatTotals
 from .columns import Entry, open_columns
@@ -69,9 +67,7 @@ def measure_text(
 ) -> Measured:
     content = text.content
     (size,) = measure(tokenizer, [content], special=text.special, progress=progress)
-    special = None if text.special else special_note(tokenizer, content)
-    other_ids = transformers_note(tokenizer, content, special=text.special, progress=progress)
-    notes = _notes(tokenizer, *text.notes, special, other_ids)
+    notes = text_notes(tokenizer, text, offers_special=False, progress=progress)
     return Measured(
         tokenizer.name, _alone(size), notes, spending=spending_picture(tokenizer, content)
     )
@@ -176,7 +172,7 @@ def measure_folders(
     )
     ranked = sorted(zip(reader.paths, costs.tokens, strict=True), key=lambda file: -file[1])
     folder = FolderCosts(name, tokenizer.name, ranked, reader.skipped)
-    notes = _notes(tokenizer, *reader.notes, costs.other_ids)
+    notes = _notes(tokenizer, *reader.notes, *costs.notes)
     return Measured(tokenizer.name, costs.whole, notes, folder=folder)
 
 
@@ -208,7 +204,7 @@ class _Documents:
 def _of_rows(
     tokenizer: Tokenizer, costs: RowCosts, notes: Sequence[Note], **labels: str
 ) -> Measured:
-    notes = _notes(tokenizer, *notes, *costs.chats.notes, costs.other_ids)
+    notes = _notes(tokenizer, *notes, *costs.chats.notes, *costs.notes)
     if costs.reuse and costs.chats.estimated:
         notes.append(
             "With no template to follow, a request is taken to be its tools and then its "

@@ -11,6 +11,7 @@ from ...files.text import normalised
 from ...progress import Progress, ignore_progress, one_step
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.chats.messages import Conversation
+from ...tokenizers.chats.special_text import special_note
 from ...tokenizers.transformers_note import transformers_note
 from .billing import Request
 from .chats import ChatTotals
@@ -63,8 +64,8 @@ class RowCosts:
     chats: ChatTotals
     # Each row's tokens, if they were asked for.
     tokens: list[int]
-    # The note for the first row on which transformers gives other ids.
-    other_ids: str | None
+    # For the first rows that spell a special token, and on which transformers gives other ids.
+    notes: Sequence[str | None]
     # How many rows make each kind of request.
     requests: Counter[Request]
     reuse: Reuse | None
@@ -88,7 +89,7 @@ def measure_rows(
     """
     whole, chats, tokens = Group("all"), ChatTotals(), list[int]()
     groups: dict[str, Group] = {}
-    other_ids: str | None = None
+    other_ids = spelled = None
     requests: Counter[Request] = Counter()
     finder = ReuseFinder(tokenizer) if prefixes else None
     done = 0
@@ -97,8 +98,10 @@ def measure_rows(
         done += len(some)
         batch = [(name, content) for name, content in some if content is not None]
         sizes = _sizes(tokenizer, [content for _, content in batch], chats, finder, special, step)
+        texts = [text for _, content in batch for text in _texts(content)]
+        if not (special or spelled):
+            spelled = special_note(tokenizer, "\n".join(texts))
         if tokenizer.in_transformers and not other_ids:
-            texts = [text for _, content in batch for text in _texts(content)]
             other_ids = transformers_note(tokenizer, texts, special=special, progress=step)
         if each_row:
             tokens += [size.tokens for size in sizes]
@@ -120,7 +123,8 @@ def measure_rows(
             )
     ranked = sorted(groups.values(), key=lambda group: -group.size.tokens / group.rows)
     reuse = finder.reuse if finder else None
-    return RowCosts(whole, ranked, chats, tokens, other_ids or chats.other_ids, requests, reuse)
+    notes = [spelled, other_ids or chats.other_ids]
+    return RowCosts(whole, ranked, chats, tokens, notes, requests, reuse)
 
 
 def request_of(size: Size, shared: int = 0) -> Request:
