@@ -27,7 +27,7 @@ with text_box(
     tokenizer_name = tokenizer_picker(row)
     row.options_button()
 with more_options("letter") as row:
-    letter = row.text("letter", "Highlight the letter", EXAMPLE.letter)
+    letter = row.text("letter", "Highlight the letter", placeholder="the commonest")
 
 words: list[Text] = []
 hidden = None

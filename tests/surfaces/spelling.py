@@ -14,7 +14,7 @@ WORDS = {
 
 def cases():
     for word, noted in WORDS.items():
-        page = (PAGE, {"text": word, "letter": ""})
+        page = (PAGE, {"text": word})
         yield Case("spelling.hidden_letters", page, lambda _, word=word: tokenglass.letters(word))
         yield Case(
             "spelling.model_answers",
