@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from engine.models import browser
 from engine.models.base import Embeddings, Model
-from engine.models.catalogue import DEFAULT_MODEL, MODELS, REAL_MODEL, is_served
+from engine.models.catalogue import DEFAULT_MODEL, MODELS, REAL_MODEL, TUNED_MODEL, is_served
 from engine.models.loading import is_loaded, load_model, needs_download
 from engine.settings import is_hosted
 from engine.tokenizers.chats.special_text import special_names
@@ -54,7 +54,7 @@ def open_model(name: str) -> Model:
     if awaits_load(name):
         offer_load(name)
         raise show.Waiting
-    if is_served(name) or (name not in MODELS and not is_hosted()):
+    if is_served(name) or not (name in (*MODELS, TUNED_MODEL) or is_hosted()):
         require_click(MODEL, name, None)
     elif needs_download(name):
         require_click(MODEL, name, MODELS[name].download_bytes if name in MODELS else 0)

@@ -28,8 +28,8 @@ def cases():
         )
         yield Case(
             "trailing_space.two_models",
-            (PAGE, {"text": text, "view": "models", "other_model": "micro"}),
-            lambda _, text=text: tokenglass.predict(text, other_model="micro"),
+            (PAGE, {"text": text, "view": "models", "other_model": "micro-tuned"}),
+            lambda _, text=text: tokenglass.predict(text, other_model="micro-tuned"),
             noted=noted,
         )
     yield Case(
