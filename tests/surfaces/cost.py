@@ -3,6 +3,7 @@ import json
 import zipfile
 
 import tokenglass
+from tests.surfaces import tokens
 from tests.surfaces.case import BROKEN, SPECIAL, Case
 
 PAGE = "cost"
@@ -28,6 +29,14 @@ def cases():
         (PAGE, {"source": "chat", "messages": json.dumps(CHAT)}),
         lambda _: tokenglass.cost(CHAT),
         noted="no chat template",
+    )
+    yield Case(
+        "cost.cost",
+        None,
+        lambda folder: tokenglass.cost(tokens.CHAT, tokenizer=folder, price=1),
+        ["tokens", "--messages", "{}/chat.json", "--tokenizer", "{}", "--price", "1"],
+        "holds the text of <|endoftext|>",
+        tokens.CHAT_FILES,
     )
     for noted, (name, data) in TABLES.items():
         options = ["--column", "text", "--group", "lang"]

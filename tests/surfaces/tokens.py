@@ -7,6 +7,11 @@ from tests.surfaces.case import AWKWARD_TEXTS, Case
 WORDPIECE = str(ROOT / "tests/tiny_tokenizers/wordpiece.json")
 CHAT = [{"role": "user", "content": "Où est le café à côté de l'église ? <|endoftext|>"}]
 TEMPLATE = "{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}"
+CHAT_FILES = {
+    "chat.json": json.dumps(CHAT).encode(),
+    "chat_template.jinja": TEMPLATE.encode(),
+    "tokenizer.json": (ROOT / "assets/micro/tokenizer.json").read_bytes(),
+}
 
 
 def cases():
@@ -32,11 +37,7 @@ def cases():
         lambda folder: tokenglass.chat(CHAT, tokenizer=folder),
         ["tokens", "--messages", "{}/chat.json", "--tokenizer", "{}"],
         "holds the text of <|endoftext|>",
-        files={
-            "chat.json": json.dumps(CHAT).encode(),
-            "chat_template.jinja": TEMPLATE.encode(),
-            "tokenizer.json": (ROOT / "assets/micro/tokenizer.json").read_bytes(),
-        },
+        files=CHAT_FILES,
     )
     for word, noted in (("the", None), ("strawberry", "left out"), ("a\ud83e", "Unicode")):
         yield Case(

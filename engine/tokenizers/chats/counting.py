@@ -13,6 +13,7 @@ from .rendering import DOCUMENTS, TEMPLATE, TOOLS, apply_chat
 from .templates import chat_template, is_harmony
 from .tools import function_of
 from .turns import MESSAGE_SETTINGS, REASONING_KEYS, Message
+from .warnings import special_text_warnings
 
 # From "How to count tokens with tiktoken" in OpenAI's cookbook.
 _PER_MESSAGE = 3
@@ -75,7 +76,7 @@ def count_chat(
     chat = apply_chat(tokenizer, conversation, prefill=prefill)
     counts = chat.counts
     template, tools = counts.pop(TEMPLATE, 0), counts.pop(TOOLS, 0)
-    notes = tuple(omissions(tokenizer, chat))
+    notes = (*special_text_warnings(tokenizer, chat), *omissions(tokenizer, chat))
     return ChatCount(template, tools, dict(counts), estimated=False, notes=notes, prompt=chat.text)
 
 

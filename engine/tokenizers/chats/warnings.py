@@ -14,7 +14,7 @@ def chat_warnings(tokenizer: Tokenizer, chat: Chat) -> list[str]:
     """List, in whole sentences, what is surprising about the prompt that a chat became."""
     return [
         *_start_token(tokenizer, chat),
-        *_special_text(tokenizer, chat),
+        *special_text_warnings(tokenizer, chat),
         *omissions(tokenizer, chat),
         *filter(None, [transformers_note(tokenizer, chat.text, special=True)]),
     ]
@@ -33,7 +33,7 @@ def _start_token(tokenizer: Tokenizer, chat: Chat) -> Iterator[str]:
         )
 
 
-def _special_text(tokenizer: Tokenizer, chat: Chat) -> list[str]:
+def special_text_warnings(tokenizer: Tokenizer, chat: Chat) -> list[str]:
     found = [
         f"Message {index + 1} ({message.role}) holds the text of {', '.join(names[:3])}. The model "
         "reads that as a special token, just as if the template had written it."
