@@ -188,7 +188,9 @@ class Options:
         try:
             return self.view.number(name, default, lowest, highest)
         except TokenglassError as error:
-            self.problems.append(f"{error} Using {default:,.12g}.")
+            self.problems.append(
+                f"{error} Using {default:,.12g}." if default >= lowest else str(error)
+            )
             return default
 
 

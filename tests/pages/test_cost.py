@@ -230,3 +230,5 @@ def test_no_window_is_made_up_for_a_vendors_model(run_page, billed_as, windows):
     page = run_page("cost", billed_as=billed_as, tokenizer="course")
     assert not page.problems
     assert [name.split()[2] for name in figures(page) if name.startswith("Share of")] == windows
+    (problem,) = page.change({"context": "wide"}).problems
+    assert problem.split("'wide'.")[1] == "".join(f" Using {window}." for window in windows)
