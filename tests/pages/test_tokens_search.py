@@ -1,10 +1,12 @@
 """Browsing a vocabulary on the Tokens page, against the library's own list of tokens."""
 
+import json
 import re
 from collections import Counter
 
 import pytest
 
+import tokenglass
 from pages.hosts.in_process import plain
 
 
@@ -49,3 +51,9 @@ def test_the_first_merge_was_the_commonest_in_training(run_page):
 @pytest.mark.parametrize(("pattern", "said"), [("(.+)+x", "very long"), ("(a", "never closed")])
 def test_a_slow_or_broken_pattern_gets_a_message(run_page, pattern, said):
     assert said in run_page("", view="search", pattern=pattern).problems[0]
+
+
+def test_python_lists_every_token_and_the_page_says_where_its_csv_stops(run_page, course):
+    assert tokenglass.search().table.id.tolist() == list(range(course.size))
+    picture = run_page(view="search", search="").pictures["search"]
+    assert f"CSV has the first {len(picture['table']['rows']):,}." in json.dumps(picture)

@@ -6,6 +6,7 @@ from ...limits import DRAWN_TOKENS, LISTED_MATCHES
 from ...pictures import parts
 from ...pictures.parts import Inline, Part, chip, chips_of, counted, plain_chip
 from ...pictures.picture import Picture, footer
+from ...questions.report import Table
 from ...tokenizers.base import Tokenizer
 from ...tokenizers.text.labels import is_whole_text, label_of
 from .browsing import SCRIPTS, Browsed
@@ -86,7 +87,8 @@ def search_picture(tokenizer: Tokenizer, found: Browsed, variants: dict[str, lis
             parts.table(["Spelling", "Tokens", "Count"], rows),
         ]
         drawn = [parts.columns(drawn, spellings)]
-    listed = found.ids[:LISTED_MATCHES]
+    if len(found.ids) > LISTED_MATCHES:
+        drawn.append(parts.legend(f"The page's CSV has the first {LISTED_MATCHES:,}."))
     return Picture(
         _search_title(found),
         drawn,
@@ -95,6 +97,13 @@ def search_picture(tokenizer: Tokenizer, found: Browsed, variants: dict[str, lis
             prompt=found.query or None,
             drawn=f"the first {len(shown)} tokens" if first else "",
         ),
+        *search_table(tokenizer, found, LISTED_MATCHES),
+    )
+
+
+def search_table(tokenizer: Tokenizer, found: Browsed, most: int | None = None) -> Table:
+    figures, listed = found.figures, found.ids[:most]
+    return Table(
         ["id", "token", *([found.measure] if figures else [])],
         [(one, tokenizer.label(one), *([figures[one]] if figures else [])) for one in listed],
     )

@@ -20,7 +20,7 @@ from ...tokenizers.chats.rendering import TEMPLATE, TOOLS, apply_chat
 from ...tokenizers.chats.warnings import chat_warnings
 from .browsing import Listing, browse
 from .chat_pictures import chat_picture, estimate_picture
-from .inspection_pictures import search_picture
+from .inspection_pictures import search_picture, search_table
 from .pipeline_picture import pipeline_picture
 from .tokenized import Tokenized, change_notes, token_data, token_table, tokens_picture
 
@@ -119,13 +119,15 @@ def search(
             f"Of several tokens, and so left out of logit_bias: {', '.join(split)}. A bias on "
             "their parts would move other words too."
         )
-    return picture_report(
+    picture = search_picture(tokenizer, found, variants)
+    return Report(
         biases,
-        "search",
-        search_picture(tokenizer, found, variants),
+        picture.title,
+        {"search": lambda: picture},
         notes,
         details=[f"logit_bias: {json.dumps(biases)}"] if word else [],
         data=lambda: {**_listed(tokenizer, found.ids), "variants": variants, "logit_bias": biases},
+        full_table=partial(search_table, tokenizer, found),
     )
 
 
