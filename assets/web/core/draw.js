@@ -4,10 +4,12 @@ import { isOutdated, noteDrawn } from "./clicks.js";
 import { html } from "./dom.js";
 import { untilLoaded } from "./retry.js";
 import { whileBusy } from "./status.js";
-import { arrive, heldProps, subscribe } from "./store.js";
+import { arrive, arrived, heldProps, subscribe } from "./store.js";
 
 /**
  * @typedef {{kind: string, key: string, digest?: string, children?: Outline[]}} Outline
+ * @typedef {{revision: number, done: boolean, children: Outline[], props: Map<string, string>}} Content
+ * @typedef {import("./store.js").Arrival & Content} Page
  * @typedef {object} Drawn
  * @property {HTMLElement} element
  * @property {Map<string, Drawn>} children
@@ -37,19 +39,24 @@ const styled = new Promise((resolve) => {
   );
 });
 
-/** Draw a message from Python, and resolve once every widget has drawn. @param {string} message @param {{titleOnly?: boolean}} [how] */
-export function drawPage(message, { titleOnly = false } = {}) {
-  const [first, ...lines] = message.split("\n");
-  /** @type {import("./store.js").Arrival & {revision: number, done: boolean, children: Outline[]}} */
-  const page = JSON.parse(first);
+/** Read a message from Python: an outline, and then each widget's digest and JSON on a line. @param {string} message @returns {Page} */
+export function parsePage(message) {
+  const [outline, ...lines] = message.split("\n");
+  const props = new Map();
+  for (const line of lines) {
+    const space = line.indexOf(" ");
+    props.set(line.slice(0, space), line.slice(space + 1));
+  }
+  return { ...JSON.parse(outline), props };
+}
+
+/** Draw a page, and resolve once every widget has drawn. @param {Page} page @param {{titleOnly?: boolean}} [how] */
+export function drawPage(page, { titleOnly = false } = {}) {
   if (titleOnly) {
     page.children = page.children.filter(({ kind, key }) => LASTING.includes(`${kind} ${key}`));
     page.done = false;
   }
-  for (const line of lines) {
-    const space = line.indexOf(" ");
-    heldProps.add(line.slice(0, space), line.slice(space + 1));
-  }
+  for (const [digest, json] of page.props) heldProps.add(digest, json);
   const digests = digestsIn(page.children);
   // It answers an older request, and leans on widgets that have since gone. A newer one follows.
   if (!digests.every(heldProps.has)) return Promise.resolve();
@@ -137,6 +144,7 @@ async function update(widget, kind, digest) {
     ([module]) => module.create(widget.element),
   );
   const draw = await widget.update;
+  await arrived(); // so that the widget reads the view of its own page
   // Loading takes time, in which a later run may overtake.
   if (widget.digest === digest) await draw(JSON.parse(json));
 }

@@ -1,7 +1,7 @@
 /** Gives the host a visitor's files. It may drop its copy, so the browser's store keeps one. */
 
+import { host } from "./host.js";
 import { fileOf, idOf, keepUpload, newFileId } from "./stored_files.js";
-import { host } from "./store.js";
 
 /** Upload and store a file, and return the value that stands for it in the view. @param {File} chosen */
 export async function addFile(chosen) {

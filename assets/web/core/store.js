@@ -6,6 +6,7 @@
 import { noteView } from "./clicks.js";
 import { createHeldProps } from "./held_props.js";
 import { History } from "./history.js";
+import { host } from "./host.js";
 import { fileOf, TRAINED_KEY, trainedInView } from "./stored_files.js";
 import {
   isPacked,
@@ -40,8 +41,6 @@ const address = new History(async (entry) => {
 /** @type {Map<Element, () => void>} */
 const listeners = new Map();
 
-/** @type {import("./host.js").Host} */
-export let host;
 /** The last revision that Python finished without needing the text. */
 let textless = -1;
 /** Where the view comes from. Only an edited one is written back to the address. @type {"nowhere" | "link" | "edited" | "leaving"} */
@@ -51,11 +50,6 @@ let arriving = opened.then(() => {
   const memory = readStored("tab", "view");
   if (memory) store.recall(memory, fileOf);
 });
-
-/** @param {import("./host.js").Host} newHost */
-export function connect(newHost) {
-  host = newHost;
-}
 
 /** Wait until the view is that of the page on show. */
 export const arrived = () => arriving;

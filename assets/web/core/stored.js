@@ -28,7 +28,7 @@ let database;
 let hasAskedToPersist = false;
 
 // A duplicated tab starts with a copy of this note. It then takes a copy of the work too.
-const before = JSON.parse(inSession((session) => session.getItem(TAB_NOTE)) ?? "{}");
+const before = JSON.parse(tryStorage(() => sessionStorage.getItem(TAB_NOTE)) ?? "{}");
 /** @type {string} */
 const tab = before.hasLeft ? before.tab : crypto.getRandomValues(new Uint32Array(4)).join("-");
 noteTab({ hasLeft: false });
@@ -82,10 +82,10 @@ async function save(scope, key, minor = false) {
   if (scope === "tab") return;
   if (isSaved) otherTabs.postMessage({ key, value });
   // The session's storage has an allowance of its own, which carries the work over a reload.
-  inSession((session) =>
+  tryStorage(() =>
     isUnsaved(scope, key)
-      ? session.setItem(RESCUED + key, JSON.stringify(value))
-      : session.removeItem(RESCUED + key),
+      ? sessionStorage.setItem(RESCUED + key, JSON.stringify(value))
+      : sessionStorage.removeItem(RESCUED + key),
   );
   listeners.forEach((listener) => listener(key, false));
 }
@@ -155,7 +155,7 @@ async function load() {
 }
 
 function takeUpRescued() {
-  for (const [name, json] of inSession(Object.entries) ?? []) {
+  for (const [name, json] of tryStorage(() => Object.entries(sessionStorage)) ?? []) {
     if (!name.startsWith(RESCUED)) continue;
     const key = name.slice(RESCUED.length);
     remember("lasting", key, JSON.parse(json));
@@ -180,13 +180,13 @@ function stayAlive() {
 
 /** @param {{hasLeft: boolean}} state */
 function noteTab(state) {
-  inSession((session) => session.setItem(TAB_NOTE, JSON.stringify({ tab, ...state })));
+  tryStorage(() => sessionStorage.setItem(TAB_NOTE, JSON.stringify({ tab, ...state })));
 }
 
-/** Use sessionStorage, or give null if it is full or denied to a frame on another site. @template T @param {(session: Storage) => T} use */
-export function inSession(use) {
+/** Use sessionStorage or localStorage, or give null if it is full or denied to a frame on another site. @template T @param {() => T} use */
+export function tryStorage(use) {
   try {
-    return use(sessionStorage);
+    return use();
   } catch {
     return null;
   }

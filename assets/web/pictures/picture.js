@@ -10,15 +10,14 @@ import { drawInline, plainWords } from "./parts/chips.js";
 import { contextIn } from "./parts/context.js";
 import { namePlots, paintPlots, plotNames, reusePlots } from "./parts/plot.js";
 import { isAdjusted, resetView } from "./parts/plot_view.js";
-import { playerOf } from "./player.js";
 import { readState, writeState } from "./state.js";
 
 /**
  * A picture at one step.
  * @typedef {object} Still
- * @property {import("./parts/kinds.js").Inline[]} title
+ * @property {Py.Inline[]} title
  * @property {string} footer
- * @property {() => import("./parts/kinds.js").DataTable} table
+ * @property {() => Py.DataTable} table
  * @property {(context: import("./parts/context.js").Context) => Element[]} draw Draws its parts. For
  *   a fitted context they must be new elements, since fitting changes them.
  */
@@ -43,6 +42,8 @@ export class Picture {
   refit = null;
   /** Whether it has a simpler form for a slide. */
   hasSlideForm = false;
+  /** Its widget sets this if it can be animated. @type {ReturnType<typeof import("./player.js").createPlayer> | undefined} */
+  player;
   #shownState = "";
   #reset = button("", () => this.#resetState(), { class: "tg-action", hidden: true });
 
@@ -56,7 +57,7 @@ export class Picture {
     this.body = html("div", { class: "tg-body" });
     this.footer = html("p", { class: "tg-footer" });
     const openDownloads = () => {
-      this.pause();
+      this.player?.pause();
       return downloads.open(this);
     };
     this.download = button("Download", openDownloads, {
@@ -105,26 +106,16 @@ export class Picture {
 
   /** Count the steps of its animation. A still picture has none. */
   steps() {
-    return playerOf(this.figure)?.steps() ?? 0;
+    return this.player?.steps() ?? 0;
   }
 
   step() {
-    return playerOf(this.figure)?.step() ?? 0;
+    return this.player?.step() ?? 0;
   }
 
   /** Give the step that its link stands for. A link with no step stands for the finished result. */
   linkedStep() {
     return get("step") ? this.step() : Math.max(this.steps() - 1, 0);
-  }
-
-  /** @param {number} step */
-  goTo(step) {
-    playerOf(this.figure)?.jump(step);
-  }
-
-  /** Stop its animation, so that the view holds the step that shows. */
-  pause() {
-    playerOf(this.figure)?.pause();
   }
 
   /** Give the title that it has in a state. @param {State} state */

@@ -6,13 +6,8 @@ import { get, set, subscribe } from "../core/store.js";
 // How long a step shows at normal speed.
 const STEP_MILLISECONDS = 900;
 
-/** @type {WeakMap<Element, {steps: () => number, step: () => number, jump: (step: number) => void, pause: () => void}>} */
-const players = new WeakMap();
-
-/** @param {Element} figure */
-export const playerOf = (figure) => players.get(figure);
-
 /**
+ * Make a player, which calls `show` whenever the step changes.
  * @param {HTMLElement} figure The player goes under its title.
  * @param {(step: number) => unknown} show
  */
@@ -120,10 +115,10 @@ export function createPlayer(figure, show) {
 
   subscribe(figure, follow);
 
-  const player = {
+  return {
     /**
-     * Take on a new animation, and return the step to show. With `autoplay` and no step in the
-     * view, it plays from its start, or waits there for a visitor who wants less motion.
+     * Take on a new animation. With `autoplay` and no step in the view, it plays from its start,
+     * or waits there for a visitor who wants less motion.
      * @param {number} count
      */
     load(count, autoplay = false) {
@@ -134,15 +129,12 @@ export function createPlayer(figure, show) {
       if (autoplay && count > 1 && !timer && mayAutoplay()) unasked = 0;
       showPlace();
       if (unasked !== null && !matchMedia("(prefers-reduced-motion: reduce)").matches) start();
-      return step;
     },
     steps: () => steps,
     step: () => step,
     jump,
     pause,
   };
-  players.set(figure, player);
-  return player;
 }
 
 const mayAutoplay = () => get("step") === undefined && get("present") !== "1";

@@ -41,7 +41,7 @@ const graphemes = new Intl.Segmenter();
 
 /**
  * Shorten what the box holds, by as little as makes it fit.
- * @param {HTMLElement} box @param {import("./parts/kinds.js").Inline[]} title
+ * @param {HTMLElement} box @param {Py.Inline[]} title
  * @param {() => boolean} fits @returns {boolean} Whether it now fits.
  */
 export function shorten(box, title, fits) {
@@ -82,7 +82,7 @@ export function shorten(box, title, fits) {
 /**
  * Give a function that picks a list's essential items: the first few that are marked, the first
  * that holds each token of the title, and those whose `data-name` the title uses.
- * @param {import("./parts/kinds.js").Inline[]} title
+ * @param {Py.Inline[]} title
  */
 function essentialsOf(title) {
   const drawn = html("p", {}, ...drawInline(title));

@@ -2,7 +2,7 @@
 
 import { unlessOutdated, VOCABULARY } from "../core/clicks.js";
 import { button, counted, html, svg } from "../core/dom.js";
-import { arrived, get, set, store, subscribe } from "../core/store.js";
+import { get, set, store, subscribe } from "../core/store.js";
 import { keepInTab } from "./controls/stored_text.js";
 import { make as optionsButton, unfoldOptions } from "./controls/options.js";
 import { textField } from "./text_field.js";
@@ -277,7 +277,6 @@ export function create(root) {
   /** @type {string[]} */
   let wereInUse = [];
   return async ({ controls, in_use = [] }) => {
-    await arrived();
     if (in_use.some((name) => !wereInUse.includes(name))) unfoldOptions();
     wereInUse = in_use;
     await update(controls);

@@ -15,7 +15,7 @@ import { addFile, removeFile } from "../core/files.js";
 import { untilReady, whileBusy } from "../core/status.js";
 import { linkEnding } from "../core/link.js";
 import { importedWhenOnline } from "../core/retry.js";
-import { arrived, get, publicRoot, set } from "../core/store.js";
+import { get, publicRoot, set } from "../core/store.js";
 import { onStored, readStored } from "../core/stored.js";
 import { takeOverToolbar } from "./toolbar.js";
 
@@ -202,7 +202,6 @@ export function create(root) {
   });
 
   return async (next) => {
-    await arrived();
     props = next;
     if (props.opened?.source === "file") {
       replaceMyDeck(props.opened);
@@ -229,7 +228,7 @@ Object.assign(window, {
     const mayLoad = (/** @type {string} */ message) => {
       if (!load) throw new Error(`${message} Add --load to allow that.`);
     };
-    const linkOf = (/** @type {import("../talks/deck/decks.js").Slide} */ { link = "", query }) =>
+    const linkOf = (/** @type {Py.Slide} */ { link = "", query }) =>
       link.split(/[?#]/)[0] + linkEnding(query);
     return drawDeck(deck, { format, linkOf, mayLoad }).catch(({ message }) => ({
       problem: message,

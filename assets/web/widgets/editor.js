@@ -1,7 +1,7 @@
 /** The main text box, with its presets and the page's picker beneath it. */
 
 import { button, html } from "../core/dom.js";
-import { arrived, get, set, subscribe } from "../core/store.js";
+import { get, set, subscribe } from "../core/store.js";
 import { createControls } from "./controls.js";
 import { textField } from "./text_field.js";
 
@@ -42,7 +42,6 @@ export function create(root) {
 
   subscribe(root, showNotes);
   return async (props) => {
-    await arrived();
     Object.assign(options, { default: props.default, rows: props.rows });
     root.dataset.ignoredBy = props.ignored_by.join(" ");
     if (!field) {

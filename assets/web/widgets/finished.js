@@ -2,13 +2,12 @@
 
 import { html } from "../core/dom.js";
 import { sendAgain } from "../core/files.js";
-import { arrived, finish, rerun } from "../core/store.js";
+import { finish, rerun } from "../core/store.js";
 import { setCaveats } from "./share.js";
 
 /** @param {HTMLElement} root @returns {Py.Update<"finished">} */
 export function create(root) {
   return async (props) => {
-    await arrived();
     setCaveats(props);
     finish(props);
     root.replaceChildren();

@@ -2,7 +2,7 @@
 
 import { button, html } from "../core/dom.js";
 import { untilReady } from "../core/status.js";
-import { arrived, get, set, subscribe } from "../core/store.js";
+import { get, set, subscribe } from "../core/store.js";
 
 /** @param {HTMLElement} root @returns {Py.Update<"fold">} */
 export function create(root) {
@@ -18,8 +18,7 @@ export function create(root) {
   opener.addEventListener("click", () => (wasSeen = true));
   root.append(html("h2", {}, opener));
   subscribe(root, show);
-  return async (props) => {
-    await arrived();
+  return (props) => {
     fold = props;
     opener.textContent = fold.title;
     show();

@@ -4,7 +4,7 @@ import { isOutdated, unlessOutdated } from "../core/clicks.js";
 import { button, html } from "../core/dom.js";
 import { forgetAnswers, record, restoreAnswers, SHOWN } from "./first_answers.js";
 import { colourOf } from "../pictures/parts/chips.js";
-import { arrived, get, set } from "../core/store.js";
+import { get, set } from "../core/store.js";
 import { hrefOf } from "./page_link.js";
 
 // What belongs to one stop, and so does not go on to the next.
@@ -151,8 +151,7 @@ export function create(root) {
   let shownStop;
   const choiceButtons = () => [...root.querySelectorAll("button.tg-choice")];
 
-  return async (props) => {
-    await arrived();
+  return (props) => {
     const { stop, stops, screens } = props;
     const moved = shownStop !== undefined && shownStop !== stop;
     shownStop = stop;

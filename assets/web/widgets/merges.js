@@ -3,7 +3,6 @@
 import { counted, html } from "../core/dom.js";
 import { colourOf, drawChip } from "../pictures/parts/chips.js";
 import { whileBusy } from "../core/status.js";
-import { arrived } from "../core/store.js";
 import { createFrame } from "../pictures/frame.js";
 import { createPlayer } from "../pictures/player.js";
 
@@ -103,7 +102,7 @@ export function create(root) {
     frame.show();
   }
 
-  const player = createPlayer(frame.figure, (step) => {
+  frame.player = createPlayer(frame.figure, (step) => {
     const stage = frame.body.querySelector(".tg-stage:not(.tg-gliding):has(.tg-pair)");
     if (!stage || step !== shown + 1 || matchMedia("(prefers-reduced-motion: reduce)").matches)
       return show(step);
@@ -113,9 +112,9 @@ export function create(root) {
     whileBusy(() => new Promise((resolve) => setTimeout(resolve, GLIDE_MILLISECONDS)));
   });
 
-  return async (next) => {
-    await arrived();
+  return (next) => {
     props = next;
-    show(player.load(props.titles.length, true));
+    frame.player?.load(props.titles.length, true);
+    show(frame.step());
   };
 }

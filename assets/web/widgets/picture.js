@@ -4,13 +4,10 @@ import { drawParts } from "../pictures/parts/index.js";
 import { plotsInView } from "../pictures/parts/plot.js";
 import { unpacked } from "../pictures/parts/plot_view.js";
 import { whileBusy } from "../core/status.js";
-import { arrived } from "../core/store.js";
 import { createFrame } from "../pictures/frame.js";
 import { createPlayer } from "../pictures/player.js";
 
-/** @typedef {import("../pictures/export/csv.js").Table} Table */
-
-/** Get one step's data, as `Picture.at` does in Python. @param {Py.PictureProps} props @param {number} step @returns {Table} */
+/** Get one step's data, as `Picture.at` does in Python. @param {Py.PictureProps} props @param {number} step @returns {Py.DataTable} */
 function tableAt({ table, frames }, step) {
   const columns = frames[step]?.columns ?? table.columns;
   const rows = (frames[step]?.rows ?? table.rows).map((row) => [...row]);
@@ -23,7 +20,7 @@ function tableAt({ table, frames }, step) {
 
 /**
  * Add a column that says whether each row's point is drawn, if a zoom or a legend hides some.
- * @param {Table} table @param {Map<string, boolean>[]} views @returns {Table}
+ * @param {Py.DataTable} table @param {Map<string, boolean>[]} views @returns {Py.DataTable}
  */
 function withPointsInView({ columns, rows }, views) {
   const view = views.find((points) => rows.every(([point]) => points.has(String(point))));
@@ -54,14 +51,13 @@ export function create(root) {
   }
 
   const frame = createFrame(root, stillAt);
-  const player = createPlayer(frame.figure, () => whileBusy(() => frame.show()));
+  frame.player = createPlayer(frame.figure, () => whileBusy(() => frame.show()));
 
   return async (next) => {
-    await arrived();
     props = next;
     frame.hasSlideForm = Boolean(props.slide);
     frame.figure.toggleAttribute("data-main", props.main);
-    player.load(props.frames.length, props.autoplay);
+    frame.player?.load(props.frames.length, props.autoplay);
     await frame.show();
   };
 }

@@ -2,7 +2,7 @@
 
 import { html } from "../core/dom.js";
 import { drawChips } from "../pictures/parts/chips.js";
-import { arrived, get, set } from "../core/store.js";
+import { get, set } from "../core/store.js";
 import { drawPageLink } from "./page_link.js";
 import { encoderFor } from "./tokens.js";
 
@@ -37,7 +37,6 @@ function drawEffect({ page, title, example, field, lead }, encoder) {
 /** @param {HTMLElement} root @returns {Py.Update<"start_here">} */
 export function create(root) {
   return async ({ tokenizer, effects }) => {
-    await arrived();
     const encoder = await encoderFor(tokenizer);
     root.replaceChildren(
       html("h2", {}, "Four things that tokens do to a model"),

@@ -3,9 +3,9 @@
 import { counted, html } from "../core/dom.js";
 import { drawInline } from "../pictures/parts/chips.js";
 import { drawStats } from "../pictures/parts/index.js";
-import { largeFile } from "../core/large_files.js";
+import { largeFile } from "../core/host.js";
 import { untilLoaded } from "../core/retry.js";
-import { arrived, get, isTooLong, store, subscribe } from "../core/store.js";
+import { get, isTooLong, store, subscribe } from "../core/store.js";
 import { createBlockReader } from "../encoder/blocks.js";
 import { Encoder } from "../encoder/bpe.js";
 import { drawClusters, namesFrom } from "../encoder/clusters.js";
@@ -206,7 +206,6 @@ export function create(root) {
   subscribe(root, () => props && store.page === props.page && paint());
   return async (next) => {
     newest = next;
-    await arrived();
     const encoder = next.table ? await encoderFor(next.table) : null;
     if (newest !== next) return; // another tokeniser was chosen while this one's table loaded
     props = next;

@@ -4,7 +4,7 @@ import { addToDeckButton } from "../talks/deck/add.js";
 import { button, html } from "../core/dom.js";
 import { defineClickedTerm } from "./glossary.js";
 import { createStage, isPresenting, stopPresenting } from "../talks/present/stage.js";
-import { arrived, get, set, store, subscribe } from "../core/store.js";
+import { get, set, store, subscribe } from "../core/store.js";
 import { addPictureAction, pictures } from "../pictures/picture.js";
 import { createShareDialog } from "./share.js";
 
@@ -46,7 +46,7 @@ export function create(root) {
 
   /** Stop any animation first, so that the link holds the step that shows. */
   function shareAsShown() {
-    for (const picture of pictures()) picture.pause();
+    for (const picture of pictures()) picture.player?.pause();
     return share.open();
   }
 
@@ -59,8 +59,7 @@ export function create(root) {
   }
 
   subscribe(root, show);
-  return async ({ qr }) => {
-    await arrived();
+  return ({ qr }) => {
     share.showCode(qr);
     show();
   };

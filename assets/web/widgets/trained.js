@@ -2,10 +2,11 @@
 
 import { deleteButton } from "../core/delete_button.js";
 import { button, html } from "../core/dom.js";
+import { host } from "../core/host.js";
 import { keepTrained, newFileId, trainedInView, trainedTokenizers } from "../core/stored_files.js";
 import { TRAINED_KEY } from "../core/stored_files.js";
 import { whileBusy } from "../core/status.js";
-import { arrived, get, host, set, subscribe } from "../core/store.js";
+import { get, set, subscribe } from "../core/store.js";
 import { isUnsaved, onStored } from "../core/stored.js";
 
 /** @typedef {import("../core/stored_files.js").Trained} Trained */
@@ -86,8 +87,7 @@ export function create(root) {
   root.dataset.singleClicks = "";
   subscribe(root, draw);
   onStored((key) => key === TRAINED_KEY && root.isConnected && draw());
-  return async (props) => {
-    await arrived();
+  return (props) => {
     learned = props.learned;
     draw();
   };

@@ -4,7 +4,7 @@ import { button, counted, html } from "../core/dom.js";
 import { addFile, removeFile } from "../core/files.js";
 import { fileOf, isUploadUnsaved } from "../core/stored_files.js";
 import { whileBusy } from "../core/status.js";
-import { arrived, set, store, subscribe } from "../core/store.js";
+import { set, store, subscribe } from "../core/store.js";
 
 const NOT_SAVED =
   "This browser's storage is full or switched off, so a reload will lose this upload.";
@@ -86,8 +86,7 @@ export function create(root) {
     hint.textContent = `Up to ${megabytes(box.most_bytes)}${input.multiple ? " each" : ""}`;
   };
   subscribe(root, showFiles);
-  return async (props) => {
-    await arrived();
+  return (props) => {
     box = props;
     input.multiple = box.most_files > 1;
     label.textContent = box.label;

@@ -1,10 +1,10 @@
 /** A page's message from when the site was built (see pages/ui/drawing.py), to show at once. */
 
+import { parsePage } from "../../core/draw.js";
 import { TRAINED_FILE } from "../../core/stored_files.js";
 import { isAboutFiles } from "../../core/view.js";
 import { fetchUnlessStalled, unpack } from "./packs.js";
 
-/** @typedef {import("../../core/draw.js").Outline} Outline */
 /**
  * A preset's own message, with the values that each parameter may have. Null stands for none.
  * @typedef {import("./packs.js").Pack & {accepted: Record<string, (string[] | null)[]>}} Preset
@@ -14,11 +14,8 @@ import { fetchUnlessStalled, unpack } from "./packs.js";
 const FOR_THE_BROWSER = ["present", "embed", "embed_options"];
 
 export class DefaultView {
-  /** @type {{children: Outline[]}} */
-  #outline;
-  /** Each widget's JSON, by digest. @type {Map<string, string>} */
-  #props;
-  /** @type {{defaults: import("../../core/link.js").Params, needs_text: boolean}} */
+  #page;
+  /** @type {Py.Finished} */
   #finished;
   /** @type {Preset[]} */
   #presets;
@@ -31,21 +28,11 @@ export class DefaultView {
   /** @param {string} message @param {string} tokenizer Empty for the page's default. */
   constructor(message, tokenizer) {
     this.#chosen = tokenizer ? { tokenizer: [tokenizer] } : {};
-    const [first, ...lines] = message.split("\n");
-    this.#outline = JSON.parse(first);
-    this.#props = new Map(
-      lines.map((line) => [line.slice(0, line.indexOf(" ")), line.slice(line.indexOf(" ") + 1)]),
-    );
-    this.#presets = JSON.parse(this.#props.get("presets") ?? "[]");
-    this.#props.delete("presets");
-    this.#uploads = JSON.parse(this.#props.get("uploads") ?? "[]");
-    this.#props.delete("uploads");
-    const last = this.#outline.children.pop();
-    this.#finished = JSON.parse(this.#props.get(last?.digest ?? "") ?? "");
+    const { props, children } = (this.#page = parsePage(message));
+    this.#presets = JSON.parse(props.get("presets") ?? "[]");
+    this.#uploads = JSON.parse(props.get("uploads") ?? "[]");
+    this.#finished = JSON.parse(props.get(children.pop()?.digest ?? "") ?? "");
   }
-
-  /** @param {string} message */
-  static isFinished = (message) => JSON.parse(message.split("\n", 1)[0]).done;
 
   get usesModel() {
     return "model" in this.#finished.defaults;
@@ -83,25 +70,19 @@ export class DefaultView {
 
   /** Give the part that holds for any view of the page. */
   titleAndBox() {
-    const children = this.#outline.children.flatMap((child) => {
+    const children = this.#page.children.flatMap((child) => {
       if (child.key === "answer" && child.children) return { ...child, children: [] };
       return child.key === "title" || ["toolbar", "editor"].includes(child.kind) ? child : [];
     });
-    return this.#message(children, 0, []);
+    return { ...this.#page, revision: 0, children };
   }
 
-  /** @param {number} revision Of the view that it answers. */
+  /** Give the whole page. @param {number} revision Of the view that it answers. */
   whole(revision) {
-    const finished = { kind: "finished", key: "finished", digest: `finished.${revision}` };
-    const line = `${finished.digest} ${JSON.stringify({ ...this.#finished, revision })}`;
-    return this.#message([...this.#outline.children, finished], revision, [line]);
-  }
-
-  /** @param {Outline[]} children @param {number} revision @param {string[]} moreLines */
-  #message(children, revision, moreLines) {
-    const lines = [...this.#props].map((entry) => entry.join(" "));
-    return [JSON.stringify({ ...this.#outline, revision, children }), ...lines, ...moreLines].join(
-      "\n",
-    );
+    const digest = `finished.${revision}`;
+    const children = [...this.#page.children, { kind: "finished", key: "finished", digest }];
+    const finished = JSON.stringify({ ...this.#finished, revision });
+    const props = new Map(this.#page.props).set(digest, finished);
+    return { ...this.#page, revision, children, props };
   }
 }

@@ -1,11 +1,13 @@
 /** The static site's host: shows the page of the address, and passes its views to Python. */
 
-import { acknowledge, connect, drawPage, pageRoot, showProgress } from "../../core/main.js";
+import { drawPage, pageRoot } from "../../core/draw.js";
+import { connect } from "../../core/host.js";
 import { TRAINED_FILE } from "../../core/stored_files.js";
 import { untilLoaded } from "../../core/retry.js";
 import { setStale } from "../../core/status.js";
-import { arrived, isPlainLink, rerun } from "../../core/store.js";
+import { acknowledge, arrived, isPlainLink, rerun } from "../../core/store.js";
 import { plotlyFiles } from "../../pictures/parts/plot_library.js";
+import { showProgress } from "../../widgets/progress.js";
 import { DefaultView } from "./default_view.js";
 import { createMenu } from "./menu.js";
 import { dismissFailures, noticeCorner } from "./notice.js";
@@ -15,7 +17,6 @@ import { Python } from "./python.js";
 import { site, siteRoot } from "./site.js";
 
 /** @typedef {import("./site.js").Page} Page */
-/** @typedef {Py.Request} Request */
 
 document.documentElement.dataset.host = "browser";
 plotlyFiles.webGl = "plotly-webgl.js";
@@ -27,7 +28,7 @@ const menu = createMenu((page) => show(page, { push: true }));
 let wanted;
 /** @type {Page | undefined} */
 let shown;
-/** @type {Request | undefined} */
+/** @type {Py.Request | undefined} */
 let latest;
 /** Those of the wanted page, by file. @type {Map<string, Promise<DefaultView>>} */
 const defaultViews = new Map();
@@ -70,7 +71,7 @@ async function show(page, { push = false } = {}) {
   if (isFirst && isPlainLink()) rerun();
 }
 
-/** @param {Request} request */
+/** @param {Py.Request} request */
 async function send(request) {
   acknowledge(request.revision);
   latest = request;
@@ -91,7 +92,7 @@ async function send(request) {
   // Python runs it too, to be ready for the first key. Its page can differ only by what earlier
   // runs have left in the session, by a loaded model, or by a trained tokeniser in a menu.
   python.run({ ...request, held: [] }, page.packs, {
-    drawPage: (message) => mayDiffer && DefaultView.isFinished(message) && drawPage(message),
+    drawPage: (drawn) => mayDiffer && drawn.done && drawPage(drawn),
     showProgress() {},
   });
 }

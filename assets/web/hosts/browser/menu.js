@@ -1,7 +1,8 @@
 /** The menu of pages, like Streamlit's: beside the page, or over it on a phone. */
 
 import { button, html } from "../../core/dom.js";
-import { setTheme } from "../../core/main.js";
+import { tryStorage } from "../../core/stored.js";
+import { setTheme } from "../../core/theme.js";
 import { offlineControl } from "./offline.js";
 import { addressQuery } from "../../core/store.js";
 import { site, siteRoot } from "./site.js";
@@ -83,21 +84,12 @@ function themeChoice() {
   };
   const asked = new URLSearchParams(addressQuery()).getAll("embed_options");
   const embedded = ["light", "dark"].find((theme) => asked.includes(`${theme}_theme`));
-  choice.value = embedded ?? withStorage((storage) => storage.getItem(THEME_KEY)) ?? "system";
+  choice.value = embedded ?? tryStorage(() => localStorage.getItem(THEME_KEY)) ?? "system";
   choice.addEventListener("change", () => {
-    withStorage((storage) => storage.setItem(THEME_KEY, choice.value));
+    tryStorage(() => localStorage.setItem(THEME_KEY, choice.value));
     apply();
   });
   prefersDark.addEventListener("change", apply);
   apply();
   return html("label", {}, "Theme", choice);
-}
-
-/** Use localStorage, or give null if it is denied to a frame on another site. @template T @param {(storage: Storage) => T} use */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
 }

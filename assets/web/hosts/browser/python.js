@@ -3,9 +3,10 @@
  * <html data-python="idle"> says that Python has finished the latest run.
  */
 
+import { parsePage } from "../../core/draw.js";
 import { Notice } from "./notice.js";
 
-/** @typedef {{drawPage: (message: string) => unknown, showProgress: (fraction: number, label: string) => void}} Output */
+/** @typedef {{drawPage: (page: import("../../core/draw.js").Page) => unknown, showProgress: (fraction: number, label: string) => void}} Output */
 
 /** @typedef {import("./models/starting.js").Failure} ModelFailure */
 
@@ -125,7 +126,7 @@ export class Python {
     }
     if (this.hasRun || news.type === "progress") notice.clear();
     else notice.loading(STARTING);
-    if (news.type === "page") this.#run?.output.drawPage(news.message);
+    if (news.type === "page") this.#run?.output.drawPage(parsePage(news.message));
     if (news.type === "progress") this.#run?.output.showProgress(news.fraction, news.label);
   }
 

@@ -3,14 +3,12 @@
 import { View } from "../../core/view.js";
 
 export const store = new View();
-export const host = {};
 export const appRoot = null;
 export const publicRoot = null;
 
 /** @type {Map<Element, () => void>} */
 const listeners = new Map();
 
-export const arrived = () => Promise.resolve();
 export const wholeView = () => store.params;
 
 /** @param {string} name */

@@ -1,14 +1,10 @@
 /** The browser's half of pages/hosts/streamlit/host.py. Each of its components enters here. */
 
-import {
-  acknowledge,
-  connect,
-  drawPage,
-  pageRoot,
-  setTheme,
-  showProgress,
-} from "../../core/main.js";
-import { appRoot, arrived, isPlainLink, rerun } from "../../core/store.js";
+import { drawPage, pageRoot, parsePage } from "../../core/draw.js";
+import { connect } from "../../core/host.js";
+import { acknowledge, appRoot, arrived, isPlainLink, rerun } from "../../core/store.js";
+import { setTheme } from "../../core/theme.js";
+import { showProgress } from "../../widgets/progress.js";
 import { insistOnPageChanges } from "./page_changes.js";
 import { copyAddressOut, followOuterAddress } from "./outer_address.js";
 
@@ -40,7 +36,7 @@ export function receive({ data, parentElement, setStateValue }) {
   }
   const read = async () => {
     const [kind, message] = Array.isArray(data) ? data : ["page", await inflate(data)];
-    if (kind === "page") draw(message);
+    if (kind === "page") draw(parsePage(message));
     else showProgress(.../** @type {[number, string]} */ (JSON.parse(message)));
   };
   receiving = receiving.then(read, read);
@@ -48,11 +44,11 @@ export function receive({ data, parentElement, setStateValue }) {
 
 /**
  * Draw a page, or only its title if Python has not yet been sent the view that follows the #.
- * @param {string} message
+ * @param {import("../../core/draw.js").Page} page
  */
-function draw(message) {
-  const isOtherView = JSON.parse(message.split("\n", 1)[0]).revision === 0 && !isPlainLink();
-  drawPage(message, { titleOnly: isOtherView });
+function draw(page) {
+  const isOtherView = page.revision === 0 && !isPlainLink();
+  drawPage(page, { titleOnly: isOtherView });
   if (isOtherView) arrived().then(() => hasSentView || rerun());
 }
 

@@ -1,8 +1,9 @@
 /** The Download dialog: a preview, the choices that shape it, and a button for each format. */
 
 import { button, html, saveFile } from "../../core/dom.js";
+import { host } from "../../core/host.js";
 import { plainWords } from "../parts/chips.js";
-import { appRoot, host } from "../../core/store.js";
+import { appRoot } from "../../core/store.js";
 import { copy, linkTo } from "../../widgets/share.js";
 import { LONGEST_TITLE, writeState } from "../state.js";
 import { readLook, SIZES, writeLook } from "./choices.js";

@@ -4,10 +4,6 @@ import { html } from "../../core/dom.js";
 import { showText } from "../../encoder/labels.js";
 import { scrollingBox } from "./scrolling.js";
 
-/** @typedef {import("./kinds.js").Alignment} Alignment */
-/** @typedef {import("./kinds.js").AlignedCell} Cell */
-/** @typedef {import("./kinds.js").Segment} Segment */
-
 // The width of the column of names, in em.
 const NAMES_WIDTH = 5.2;
 // The width of a letter in a chip of its own, in em.
@@ -18,15 +14,15 @@ const LARGEST_SCALE = 1.6;
 // The width of a count such as ×3, in letters.
 const COUNT_WIDTH = 1.2;
 
-/** Estimate a segment's width in letters. @param {Segment} segment */
+/** Estimate a segment's width in letters. @param {Py.Segment} segment */
 function widthOf({ width, rows }) {
   const counts = rows.map((row) => row.filter(({ tokens }) => tokens.length > 1).length);
   return width + COUNT_WIDTH * Math.max(...counts);
 }
 
-/** @param {readonly Segment[]} segments @param {number} letters */
+/** @param {readonly Py.Segment[]} segments @param {number} letters */
 function wrap(segments, letters) {
-  /** @type {Segment[][]} */
+  /** @type {Py.Segment[][]} */
   const lines = [];
   let used = Infinity;
   for (const segment of segments) {
@@ -40,9 +36,9 @@ function wrap(segments, letters) {
   return lines;
 }
 
-/** Order a line's segments from left to right on the screen. @param {Segment[]} line @param {boolean} rightToLeft */
+/** Order a line's segments from left to right on the screen. @param {Py.Segment[]} line @param {boolean} rightToLeft */
 function inVisualOrder(line, rightToLeft) {
-  /** @type {Segment[][]} */
+  /** @type {Py.Segment[][]} */
   const runs = [];
   for (const segment of line) {
     const run = runs.at(-1);
@@ -53,7 +49,7 @@ function inVisualOrder(line, rightToLeft) {
   return (rightToLeft ? runs.reverse() : runs).flat();
 }
 
-/** @param {Cell} cell @param {number} row @param {boolean} isBaseline @param {boolean} rightToLeft */
+/** @param {Py.AlignedCell} cell @param {number} row @param {boolean} isBaseline @param {boolean} rightToLeft */
 function drawCell({ text, columns, tokens, ...cell }, row, isBaseline, rightToLeft) {
   const classes = [
     tokens.length ? "tg-chip" : "tg-dropped",
@@ -81,7 +77,7 @@ function drawCell({ text, columns, tokens, ...cell }, row, isBaseline, rightToLe
   );
 }
 
-/** @param {Alignment} part @param {import("./context.js").Context} context */
+/** @param {Py.Alignment} part @param {import("./context.js").Context} context */
 export function drawAlignment({ names, tokenizers, paragraphs }, context) {
   const letters = Math.max((context.room() - NAMES_WIDTH) / LETTER_WIDTH, 8);
   const widths = paragraphs.map(({ segments }) =>
@@ -90,7 +86,7 @@ export function drawAlignment({ names, tokenizers, paragraphs }, context) {
   const filling = context.room() / (NAMES_WIDTH + Math.max(0, ...widths) * LETTER_WIDTH);
   const scale = context.fitted ? 1 : Math.min(Math.max(filling, 1), LARGEST_SCALE);
 
-  /** @param {Segment[]} line */
+  /** @param {Py.Segment[]} line */
   function drawLine(line) {
     const cells = names.flatMap((name, row) => [
       html("small", { style: `grid-row:${row + 1}`, title: name }, name.slice(-14)),

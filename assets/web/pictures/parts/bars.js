@@ -2,19 +2,17 @@
 
 import { html } from "../../core/dom.js";
 
-/** @typedef {import("./kinds.js").Bars} Bars */
-
 // Only a bar this long can push its figure past the axis.
 const NEAR_THE_END = 0.95;
 
-/** @param {Bars} part */
+/** @param {Py.Bars} part */
 export function drawBars({ labels, series, ticks, reach, title, label_title, label_width }) {
   const along = (/** @type {number} */ value) => `${(100 * value) / reach}%`;
   const rules = ticks.map(([value]) => html("i", { style: `left:${along(value)}` }));
   const numbers = ticks.map(([value, text]) =>
     html("span", { style: `left:${along(value)}` }, text),
   );
-  /** @param {import("./kinds.js").BarSeries} one @param {number} row */
+  /** @param {Py.BarSeries} one @param {number} row */
   const drawBar = ({ values, shown, colours }, row) => {
     const style = `width:${along(values[row])};background:${colours[row]}`;
     return html(

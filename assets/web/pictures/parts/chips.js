@@ -4,9 +4,6 @@ import { unlessOutdated, VOCABULARY } from "../../core/clicks.js";
 import { html } from "../../core/dom.js";
 import { set } from "../../core/store.js";
 
-/** @typedef {import("./kinds.js").Chip} Chip */
-/** @typedef {import("./kinds.js").Inline} Inline */
-
 const COLOURS = 6;
 const SHORT_RUN = 5;
 
@@ -16,7 +13,7 @@ export function colourOf(id, neighbour = -1) {
   return colour === neighbour ? (colour + 1) % COLOURS : colour;
 }
 
-/** @param {Chip} chip @param {number} [colour] */
+/** @param {Py.Chip} chip @param {number} [colour] */
 export function drawChip(
   { id, label, note, pick, mark },
   colour = id === null ? -1 : colourOf(id),
@@ -41,7 +38,7 @@ export function drawChip(
   return note ? html("span", { class: "tg-noted" }, chip, html("small", {}, note)) : chip;
 }
 
-/** @param {import("./kinds.js").Chips} part */
+/** @param {Py.Chips} part */
 export function drawChips({ chips, main, keep }) {
   const row = html("div", {
     class: main ? "tg-chips tg-large" : "tg-chips",
@@ -57,11 +54,11 @@ export function drawChips({ chips, main, keep }) {
   return row;
 }
 
-/** Tell whether this is a few chips, and nothing else. @param {readonly Inline[]} parts */
+/** Tell whether this is a few chips, and nothing else. @param {readonly Py.Inline[]} parts */
 const isShortRun = (parts) =>
   parts.length <= SHORT_RUN && parts.every((part) => part instanceof Object && "label" in part);
 
-/** Draw the strings, chips, emphasis and quotations of a sentence. @param {Inline[]} parts @returns {(Node | string)[]} */
+/** Draw the strings, chips, emphasis and quotations of a sentence. @param {Py.Inline[]} parts @returns {(Node | string)[]} */
 export function drawInline(parts) {
   return parts.flatMap((part) => {
     if (part === null) return [];
@@ -77,7 +74,7 @@ export function drawInline(parts) {
   });
 }
 
-/** Give a sentence's words, without its chips' colours or its emphasis. @param {Inline} content @returns {string} */
+/** Give a sentence's words, without its chips' colours or its emphasis. @param {Py.Inline} content @returns {string} */
 export function plainWords(content) {
   if (content === null) return "";
   if (typeof content === "number") return drawInline([content]).join("");

@@ -4,11 +4,6 @@ import { html } from "../../core/dom.js";
 import { colourOf } from "./chips.js";
 import { scrollingBox } from "./scrolling.js";
 
-/**
- * @typedef {import("./kinds.js").GridCell} Cell
- * @typedef {import("./kinds.js").GridBox} Box
- */
-
 // The rough width of a column and of a label's character, in em.
 const COLUMN_WIDTH = 1.85;
 const LABEL_CHARACTER_WIDTH = 0.5;
@@ -22,10 +17,10 @@ const BOX_MARGINS = 0.5;
 const place = (line, first, last = first) =>
   `grid-area: ${line} / ${first + 2} / auto / ${last + 3}`;
 
-/** @param {import("./kinds.js").GridRow} row @param {number} line */
+/** @param {Py.GridRow} row @param {number} line */
 function drawRow({ label, cells, boxes }, line) {
   let colour = -1;
-  /** @param {Box} box */
+  /** @param {Py.GridBox} box */
   const drawBox = ({ first, last, ids, opaque }) => {
     const id = ids.at(-1);
     colour = id === undefined ? -1 : colourOf(id, colour);
@@ -37,7 +32,7 @@ function drawRow({ label, cells, boxes }, line) {
     };
     return html("span", attributes, opaque && ids.join(" "));
   };
-  /** @param {Cell} cell */
+  /** @param {Py.GridCell} cell */
   const drawCell = ({ column, text, mark }) =>
     html(
       "span",
@@ -49,7 +44,7 @@ function drawRow({ label, cells, boxes }, line) {
   return html("div", attributes, name, ...boxes.map(drawBox), ...cells.map(drawCell));
 }
 
-/** Give the stretch of a row from column `start` to before `end`. @param {import("./kinds.js").GridRow} row @param {number} start @param {number} end */
+/** Give the stretch of a row from column `start` to before `end`. @param {Py.GridRow} row @param {number} start @param {number} end */
 function stretchOf({ label, cells, boxes }, start, end) {
   return {
     label,
@@ -99,7 +94,7 @@ function columnsAbreast(widths, room) {
 
 /**
  * Draw a grid. On the page a wide one scrolls, and where it is fitted it wraps.
- * @param {import("./kinds.js").Grid} part @param {import("./context.js").Context} context
+ * @param {Py.Grid} part @param {import("./context.js").Context} context
  */
 export function drawGrid({ rows, headings, description, large }, context) {
   const { room, fitted } = context;

@@ -20,16 +20,13 @@ const LONG_CELL = 40;
 // A table of up to this many rows shows them all, however tall they are.
 const WHOLE_TABLE_ROWS = 16;
 
-/**
- * @typedef {import("./kinds.js").Part} Part
- * @typedef {import("./context.js").Context} Context
- */
+/** @typedef {import("./context.js").Context} Context */
 
 // The least width of a panel and the gap between two, in em, as .tg-columns has them.
 const LEAST_PANEL = 17;
 const PANEL_GAP = 2;
 
-/** @type {{[Kind in Part["type"]]: (part: Extract<Part, {type: Kind}>, context: Context) => Element}} */
+/** @type {{[Kind in Py.Part["type"]]: (part: Extract<Py.Part, {type: Kind}>, context: Context) => Element}} */
 const DRAW = {
   text: ({ style, content }) =>
     html(
@@ -54,12 +51,12 @@ const DRAW = {
   continuation: drawContinuation,
 };
 
-/** @param {Part[]} parts @param {Context} context @returns {Element[]} */
+/** @param {Py.Part[]} parts @param {Context} context @returns {Element[]} */
 export function drawParts(parts, context) {
   return parts.map((part) => DRAW[part.type](/** @type {never} */ (part), context));
 }
 
-/** @param {import("./kinds.js").Columns} part @param {Context} context @returns {Element} */
+/** @param {Py.Columns} part @param {Context} context @returns {Element} */
 function drawColumns({ columns, paired }, context) {
   const { room, panels = [], fitted } = context;
   // A fitted grid cannot scroll, so its panel is made wide enough for it.
@@ -89,7 +86,7 @@ function drawColumns({ columns, paired }, context) {
   );
 }
 
-/** Name a panel by its heading, or by the bold words that it starts with. @param {Part[]} parts */
+/** Name a panel by its heading, or by the bold words that it starts with. @param {Py.Part[]} parts */
 function nameOf(parts) {
   const texts = parts.filter((part) => part.type === "text");
   const heading = texts.find(({ style }) => style === "heading");
@@ -99,14 +96,14 @@ function nameOf(parts) {
   );
 }
 
-/** @param {import("./kinds.js").Stats["items"]} items */
+/** @param {Py.Stats["items"]} items */
 export function drawStats(items) {
   const stat = (/** @type {(typeof items)[number]} */ [label, value]) =>
     html("div", {}, html("dt", {}, label), html("dd", {}, ...drawInline([value])));
   return html("dl", { class: "tg-stats" }, ...items.map(stat));
 }
 
-/** Draw one bar cut into shares, and a key that gives each in words. @param {import("./kinds.js").Shares} part */
+/** Draw one bar cut into shares, and a key that gives each in words. @param {Py.Shares} part */
 function drawShares({ items }) {
   const bar = items.map(
     ([, share, , colour]) =>
@@ -131,7 +128,7 @@ function drawShares({ items }) {
 
 /**
  * Draw a table's cell so that a browser cannot squeeze it to the middle of a word.
- * @param {import("./kinds.js").Table["rows"][number][number]} cell
+ * @param {Py.Table["rows"][number][number]} cell
  * @param {string | null | undefined} align
  */
 function drawCell(cell, align) {
@@ -143,7 +140,7 @@ function drawCell(cell, align) {
   return drawn;
 }
 
-/** @param {import("./kinds.js").Table} part @param {Context} context */
+/** @param {Py.Table} part @param {Context} context */
 function drawTable({ columns, rows, marked }, context) {
   const align = columns.map((_, column) =>
     rows.some((row) => typeof row[column] === "number") ? "tg-number" : null,

@@ -6,11 +6,7 @@ import { counted, html } from "../../core/dom.js";
 import { colourOf, drawChip } from "./chips.js";
 import { explainOnPointing } from "./pointing.js";
 
-/**
- * @typedef {import("./kinds.js").Journey} Journey
- * @typedef {import("./kinds.js").JourneyToken} Token
- * @typedef {Token | import("./kinds.js").JourneyCandidate} Scored
- */
+/** @typedef {Py.JourneyToken | Py.JourneyCandidate} Scored */
 
 const STAGES = ["Characters", "Code points", "UTF-8 bytes", "Tokens", "Ids", "Embeddings"];
 // These widths are in em. Fitting raises the code points' small type, which widens them.
@@ -31,7 +27,7 @@ const pointable = ({ id, outcome }) => ({ "data-lights": id, "data-detail": outc
 
 /**
  * Give the last tokens that fit on one line. On a narrow page, all of them wrap instead.
- * @param {Token[]} tokens @param {import("./context.js").Context} context
+ * @param {Py.JourneyToken[]} tokens @param {import("./context.js").Context} context
  */
 function lastThatFit(tokens, { room, fitted }) {
   if (room() < WIDTHS.wrapsUnder && !fitted) return tokens;
@@ -45,7 +41,7 @@ function lastThatFit(tokens, { room, fitted }) {
   return tokens.slice(Math.min(first, tokens.length - 1));
 }
 
-/** @param {Journey} part @param {import("./context.js").Context} context */
+/** @param {Py.Journey} part @param {import("./context.js").Context} context */
 export function drawJourney(part, context) {
   const tokens = lastThatFit(part.tokens, context);
   const names = tokens[0].row.length ? STAGES : STAGES.slice(0, -1);
@@ -76,7 +72,7 @@ export function drawJourney(part, context) {
   return explainOnPointing(html("div", { class: "tg-journey" }, ends, heading, stages, step));
 }
 
-/** @param {Token} token @param {number} colour */
+/** @param {Py.JourneyToken} token @param {number} colour */
 function drawToken(token, colour) {
   const characters = token.characters.map(({ label, code_point, bytes }) =>
     html(
@@ -104,7 +100,7 @@ function drawToken(token, colour) {
   );
 }
 
-/** @param {Journey} part */
+/** @param {Py.Journey} part */
 function drawScores({ score_ranges, vocabulary_size, tokens, candidates, scores_note }) {
   const [lowest, highest] = [Math.min(...score_ranges.flat()), Math.max(...score_ranges.flat())];
   const share = (/** @type {number} */ length) => `${(100 * length) / (highest - lowest || 1)}%`;
@@ -147,7 +143,7 @@ function drawScores({ score_ranges, vocabulary_size, tokens, candidates, scores_
   ];
 }
 
-/** @param {Journey} part */
+/** @param {Py.Journey} part */
 function drawCandidates({ candidates, rest, adds_to }) {
   const reach = Math.max(candidates[0]?.probability ?? 0, rest?.[1] ?? 0) || 1;
   /** @param {number} value @param {string} shown */

@@ -8,7 +8,7 @@ const DEEPEST_OPACITY = 0.62;
 // Orange, as red, green and blue.
 const SHADE = "230, 110, 0";
 
-/** @param {import("./kinds.js").Surprisals} part */
+/** @param {Py.Surprisals} part */
 export function drawSurprisals({ tokens, deepest }) {
   const drawn = tokens.map(({ label, bits, at_least, expected, detail }, index) => {
     const opacity = DEEPEST_OPACITY * Math.min((bits ?? 0) / deepest, 1);
@@ -29,7 +29,7 @@ export function drawSurprisals({ tokens, deepest }) {
   );
 }
 
-/** @param {import("./kinds.js").Continuation} part */
+/** @param {Py.Continuation} part */
 export function drawContinuation({ prompt, spaced, written }) {
   const lastWord = prompt.match(/\S{0,12}$/u)?.[0] ?? "";
   const space = spaced && html("span", { class: "tg-chip tg-marked" }, "·");

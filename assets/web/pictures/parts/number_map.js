@@ -52,7 +52,7 @@ function drawTicks() {
   ];
 }
 
-/** @param {import("./kinds.js").NumberMap} part */
+/** @param {Py.NumberMap} part */
 export function drawNumberMap({ kinds, colours, description }) {
   const [width, height] = [SIDE * WIDE, SIDE * HIGH];
   const cursor = svg("rect", {

@@ -10,9 +10,8 @@ import { loadPlotly } from "./plot_library.js";
 import { pointOf, pointsInView, seriesOf, toggle, tracesAt, viewOf, zoomTo } from "./plot_view.js";
 
 /**
- * @typedef {import("./kinds.js").Plot} Plot
  * @typedef {import("./plot_view.js").PlotView} PlotView
- * @typedef {{part: Plot, step: number, name: string, painted?: PlotView}} Spec
+ * @typedef {{part: Py.Plot, step: number, name: string, painted?: PlotView}} Spec
  */
 
 /** The size of a plot's type, in em. */
@@ -38,7 +37,7 @@ const specsIn = (container) =>
 const isCrowded = (box) =>
   Boolean(specs.get(box)?.part.data.some(({ x }) => x?.length > MOST_SVG_POINTS));
 
-/** Draw an empty box of the right size. `paintPlots` fills it once it is laid out. @param {Plot} part @param {import("./context.js").Context} context */
+/** Draw an empty box of the right size. `paintPlots` fills it once it is laid out. @param {Py.Plot} part @param {import("./context.js").Context} context */
 export function drawPlot(part, { step }) {
   const box = html("div", {
     class: "tg-plot",
@@ -170,7 +169,7 @@ async function paint(box, exporting) {
   if (!exporting && !box.dataset.watched) watch(box);
 }
 
-/** Scale the marks with the type, since they are given in pixels for 16 px. @param {Plot["data"][number]} trace @param {number} scale */
+/** Scale the marks with the type, since they are given in pixels for 16 px. @param {Py.Plot["data"][number]} trace @param {number} scale */
 function scaleMarks(trace, scale) {
   for (const [mark, key] of [
     [trace.marker, "size"],
@@ -203,7 +202,7 @@ function wrappedAxisTitle(box, size) {
   return cut > 0 && !text.includes("<br>") && `${text.slice(0, cut)}<br>${text.slice(cut + 1)}`;
 }
 
-/** Stand the figures over thin bars on end, where they would overprint each other. @param {Plot["data"]} data @param {number} room In em. */
+/** Stand the figures over thin bars on end, where they would overprint each other. @param {Py.Plot["data"]} data @param {number} room In em. */
 function turnCrowdedFigures(data, room) {
   const figured = data.filter((one) => one.textposition === "outside" && one.orientation !== "h");
   const bars = figured.reduce((count, { y }) => count + y.length, 0);

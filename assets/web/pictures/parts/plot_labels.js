@@ -6,7 +6,6 @@ import { pointOf, wordsOf } from "./plot_view.js";
 /**
  * @typedef {{x: number, y: number}} Spot
  * @typedef {{left: number, top: number, right: number, bottom: number}} Area
- * @typedef {import("./kinds.js").PlotLabel} PlotLabel
  */
 
 // Distances from the point, in em.
@@ -18,7 +17,7 @@ const CROWD = 12;
 
 /**
  * @param {any} box A painted plot. Only Plotly's full layout says where in it a value lies.
- * @param {any[]} traces @param {PlotLabel[]} labels @param {string[]} pinned
+ * @param {any[]} traces @param {Py.PlotLabel[]} labels @param {string[]} pinned
  */
 export function drawLabels(box, traces, labels, pinned) {
   box.querySelector(".tg-plot-labels")?.remove();
@@ -86,12 +85,12 @@ function pointsOf(traces, spotOf) {
 
 /**
  * List the labels to place: any with a note, then the visitor's own, as the last may find no room.
- * @param {PlotLabel[]} labels @param {string[]} pinned
+ * @param {Py.PlotLabel[]} labels @param {string[]} pinned
  * @param {ReturnType<typeof pointsOf>["named"]} named @param {(x: unknown, y: unknown) => Spot} spotOf
  */
 function wantedLabels(labels, pinned, named, spotOf) {
   const given = new Map(labels.map((label) => [String(label.point), label]));
-  /** @type {PlotLabel[]} */
+  /** @type {Py.PlotLabel[]} */
   const pins = pinned.map((point) => {
     const text = wordsOf(String(named.get(point)?.text ?? point));
     return given.get(point) ?? { point, text, x: null, y: null };

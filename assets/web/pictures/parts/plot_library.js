@@ -1,7 +1,7 @@
 /** Plotly is large, so only a page with a plot fetches it. */
 
 import { html } from "../../core/dom.js";
-import { largeFile } from "../../core/large_files.js";
+import { largeFile } from "../../core/host.js";
 import { untilLoaded } from "../../core/retry.js";
 
 /** The file for each way to draw. The static site keeps WebGL, which few plots need, in another. */

@@ -4,8 +4,7 @@ import { set } from "../../core/store.js";
 import { replacing, valuesOf } from "../../core/picture_params.js";
 
 /**
- * @typedef {import("./kinds.js").Plot} Plot
- * @typedef {Plot["data"][number]} Trace
+ * @typedef {Py.Plot["data"][number]} Trace
  * @typedef {object} PlotView
  * @property {number[] | null} zoom Left, right, bottom and top; on a log axis, their logarithms.
  * @property {string[]} hidden
@@ -68,7 +67,7 @@ export function pointOf(trace, index) {
   return data == null ? undefined : String(Array.isArray(data) ? data[0] : data);
 }
 
-/** Copy the plot's traces, as they stand at a step. @param {Plot} plot @param {number} step @returns {Trace[]} */
+/** Copy the plot's traces, as they stand at a step. @param {Py.Plot} plot @param {number} step @returns {Trace[]} */
 export function tracesAt(plot, step) {
   return structuredClone(plot.data).map((trace, index) => {
     const moved = plot.y_frames?.[step]?.[index];
@@ -84,7 +83,7 @@ export function unpacked(values) {
 
 /**
  * Tell for each named point whether the view shows it. Give null if the view leaves nothing out.
- * @param {Plot} plot @param {string} name @param {number} step
+ * @param {Py.Plot} plot @param {string} name @param {number} step
  */
 export function pointsInView(plot, name, step) {
   const { zoom, hidden } = viewOf(name);

@@ -4,9 +4,7 @@ import { html } from "../../core/dom.js";
 import { drawChip } from "./chips.js";
 import { scrollingBox } from "./scrolling.js";
 
-/** @typedef {import("./kinds.js").TreeNode} Tree */
-
-/** @param {Tree} tree @returns {HTMLElement} */
+/** @param {Py.TreeNode} tree @returns {HTMLElement} */
 function drawTree(tree) {
   const parts = tree.children.length > 0 && [
     html("small", {}, `#${tree.rank}`),
@@ -16,11 +14,11 @@ function drawTree(tree) {
 }
 
 /**
- * @param {import("./kinds.js").Trees} part The trees of one word stay together.
+ * @param {Py.Trees} part The trees of one word stay together.
  * @param {import("./context.js").Context} context
  */
 export function drawTrees({ words }, context) {
-  const drawWord = (/** @type {Tree[]} */ trees) =>
+  const drawWord = (/** @type {Py.TreeNode[]} */ trees) =>
     html("div", { class: "tg-word-trees" }, ...trees.map(drawTree));
   const attributes = { class: "tg-trees tg-whole", "data-list": "trees", "data-fewest": 1 };
   return scrollingBox(attributes, words.map(drawWord), context);

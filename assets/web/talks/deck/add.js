@@ -34,7 +34,7 @@ function linkToDeck() {
 
 /** @param {Picture} picture @returns {Promise<string>} What the slide will lack, if anything. */
 async function addSlide(picture) {
-  picture.pause();
+  picture.player?.pause();
   const [page, title] = [store.page, picture.title()];
   const { query, leftOut } = await writeQuery(viewOnly(picture.view()), store.limits, null);
   if (leftOut.length)

@@ -1,10 +1,9 @@
 /** Holds the visitor's own deck. The browser stores it, so it outlasts a reload and all tabs share it. */
 
-import { isUnsaved, opened, readStored, writeStored } from "../../core/stored.js";
+import { isUnsaved, opened, readStored, tryStorage, writeStored } from "../../core/stored.js";
 import { NO_EDITS, travel, withEdit } from "./edits.js";
 
-/** @typedef {Py.Slide} Slide */
-/** @typedef {{title: string, slides: Slide[]}} Deck */
+/** @typedef {{title: string, slides: Py.Slide[]}} Deck */
 
 export const FORMAT_VERSION = 1;
 // The most slides in a deck, as in engine/limits.py.
@@ -67,7 +66,7 @@ export function undoOrRedo(way) {
   if (reached) keep(reached.deck, reached.edits);
 }
 
-/** @param {Slide} slide */
+/** @param {Py.Slide} slide */
 export function appendSlide(slide) {
   const slides = [...myDeck().slides, slide];
   return edit(`adding slide ${slides.length}`, { slides });
@@ -78,7 +77,7 @@ export function retitleDeck(title) {
   edit("the deck's title", { title }, { typing: true });
 }
 
-/** @param {number} index @param {Partial<Slide>} field The one that is being typed in. */
+/** @param {number} index @param {Partial<Py.Slide>} field The one that is being typed in. */
 export function editSlide(index, field) {
   const slides = myDeck().slides.with(index, { ...myDeck().slides[index], ...field });
   edit(`the ${Object.keys(field)} of slide ${index + 1}`, { slides }, { typing: true });
@@ -109,31 +108,20 @@ export function replaceMyDeck({ title, slides }) {
 
 /** Delete the deck, its thumbnails and all that Undo could bring back. */
 export function deleteMyDeck() {
-  inReleasedStorage((storage) =>
-    Object.values(RELEASED_KEYS).forEach((key) => storage.removeItem(key)),
-  );
+  for (const key of Object.values(RELEASED_KEYS)) tryStorage(() => localStorage.removeItem(key));
   for (const key of [DECK_KEY, EDITS_KEY, PREVIEWS_KEY]) writeStored("lasting", key, null);
 }
 
 /** Copy in a deck of the first release. The original stays, for other sites on this host. */
 function migrate() {
   if (readStored("lasting", DECK_KEY)) return;
-  inReleasedStorage((storage) => {
+  tryStorage(() => {
     for (const [key, releasedKey] of Object.entries(RELEASED_KEYS)) {
-      const json = storage.getItem(releasedKey);
+      const json = localStorage.getItem(releasedKey);
       // It counts as minor, since the original is still there if this fails.
       if (json) writeStored("lasting", key, JSON.parse(json), { minor: true });
     }
   });
-}
-
-/** @param {(storage: Storage) => unknown} use */
-function inReleasedStorage(use) {
-  try {
-    use(localStorage);
-  } catch {
-    // Storage is switched off, so that release kept nothing.
-  }
 }
 
 opened.then(migrate);

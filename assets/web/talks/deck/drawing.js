@@ -9,7 +9,6 @@ import { keepPreview, toJpeg } from "./previews.js";
 import { customTitle, openView } from "./show.js";
 import { slideOfWords } from "./words.js";
 
-/** @typedef {import("./decks.js").Slide} Slide */
 /**
  * A drawn slide, as engine/deck/drawn.py reads it.
  * @typedef {{title: string, notes: string, description: string, link: string, image: string}} Drawn
@@ -17,7 +16,7 @@ import { slideOfWords } from "./words.js";
 /**
  * @typedef {object} Job
  * @property {"png" | "jpeg" | "svg"} format A PNG goes under PowerPoint's own title.
- * @property {(slide: Slide) => string} linkOf Where a slide links back to.
+ * @property {(slide: Py.Slide) => string} linkOf Where a slide links back to.
  * @property {(message: string, label: string) => unknown} mayLoad It throws to refuse.
  * @property {(index: number) => void} [starting] It may throw, to stop.
  */
@@ -46,7 +45,7 @@ export async function drawDeck({ title, slides }, job) {
   return { title, slides: drawn };
 }
 
-/** Open a slide. It loads nothing without a click, as with any link. @param {Slide} slide @param {Job} job */
+/** Open a slide. It loads nothing without a click, as with any link. @param {Py.Slide} slide @param {Job} job */
 async function openAllowed(slide, { mayLoad }) {
   const damage = await openView(slide, {}, { replace: true });
   if (damage) throw new Error(damage);
@@ -65,7 +64,7 @@ async function openAllowed(slide, { mayLoad }) {
   if (problem) throw new Error(problem.textContent ?? "");
 }
 
-/** @param {Slide} slide @param {Job} job @returns {Promise<Drawn[]>} */
+/** @param {Py.Slide} slide @param {Job} job @returns {Promise<Drawn[]>} */
 async function drawSlide(slide, { format, linkOf }) {
   const screens = screensToPresent();
   const named = currentScreen(screens);
@@ -113,7 +112,7 @@ async function drawSlide(slide, { format, linkOf }) {
   return drawn;
 }
 
-/** @param {Slide} slide @param {number} step */
+/** @param {Py.Slide} slide @param {number} step */
 function atStep(slide, step) {
   const params = new URLSearchParams(slide.query);
   params.set("step", String(step));

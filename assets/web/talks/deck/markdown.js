@@ -3,14 +3,12 @@
 import { linkEnding } from "../../core/link.js";
 import { FORMAT_VERSION } from "./decks.js";
 
-/** @typedef {import("./decks.js").Slide} Slide */
-
 const STEP_RANGE = /^\s*(\d{1,6})\s*(?:[–-]\s*(\d{1,6})\s*)?$/;
 
 const literal = (/** @type {string} */ words) =>
   words.replace(/\s*[\r\n]\s*/g, " ").replace(/[\\`*_[\]<>&#]/g, "\\$&");
 
-/** @param {Slide} slide @param {string} root With its final slash. */
+/** @param {Py.Slide} slide @param {string} root With its final slash. */
 export const linkOf = ({ page, query }, root) =>
   root + page + linkEnding(query.replace(/\s/g, encodeURIComponent));
 

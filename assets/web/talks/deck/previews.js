@@ -8,16 +8,16 @@ import { MOST_SLIDES, PREVIEWS_KEY } from "./decks.js";
 
 const THUMBNAIL_WIDTH = 352;
 
-/** @param {import("./decks.js").Slide} slide */
+/** @param {Py.Slide} slide */
 const viewOf = ({ page, query }) => `${page}?${query}`;
 
 /** @returns {Record<string, Preview>} */
 const previews = () => readStored("lasting", PREVIEWS_KEY) ?? {};
 
-/** @param {import("./decks.js").Slide} slide @returns {Preview | undefined} */
+/** @param {Py.Slide} slide @returns {Preview | undefined} */
 export const previewOf = (slide) => previews()[viewOf(slide)];
 
-/** @param {import("./decks.js").Slide} slide @param {number} stepCount @param {Blob} [image] */
+/** @param {Py.Slide} slide @param {number} stepCount @param {Blob} [image] */
 export async function keepPreview(slide, stepCount, image) {
   const thumbnail = image && (await toJpeg(image, THUMBNAIL_WIDTH, 0.7));
   const others = Object.entries(previews()).filter(([view]) => view !== viewOf(slide));

@@ -5,7 +5,6 @@ import { get, go, store } from "../../core/store.js";
 import { readStored, writeStored } from "../../core/stored.js";
 import { MOST_SLIDES } from "./decks.js";
 
-/** @typedef {import("./decks.js").Slide} Slide */
 /** @typedef {import("../../core/link.js").Params} Params */
 /** @typedef {{deck: import("./decks.js").Deck, home: Params}} Show */
 
@@ -25,7 +24,7 @@ export const viewOnly = (params) =>
 
 /**
  * Open a slide's view. It is read as any link is, so it cannot grant itself a download.
- * @param {Slide} slide @param {Params} more @param {{replace: boolean}} how
+ * @param {Py.Slide} slide @param {Params} more @param {{replace: boolean}} how
  * @returns {Promise<string>} What is wrong with its link, if anything.
  */
 export async function openView(slide, more, how) {
@@ -69,7 +68,7 @@ export function endShow() {
  * Give a slide's title if the speaker wrote it. One that only repeats the picture's gives way to
  * the picture's own, which follows steps and typing. The tab remembers which titles those are,
  * since after typing and a reload they no longer match.
- * @param {Slide} slide @param {import("../present/screens.js").Picture} [picture]
+ * @param {Py.Slide} slide @param {import("../present/screens.js").Picture} [picture]
  */
 export function customTitle({ page, query, title }, picture) {
   const key = JSON.stringify([page, query, title]);

@@ -7,7 +7,6 @@ import { linkOf, readSteps, writeSteps } from "./markdown.js";
 import { previewOf } from "./previews.js";
 import { openView } from "./show.js";
 
-/** @typedef {import("./decks.js").Slide} Slide */
 /**
  * @typedef {object} List
  * @property {boolean} editable
@@ -18,7 +17,7 @@ import { openView } from "./show.js";
 
 const DRAGGED = "application/x-tokenglass-slide";
 
-/** @param {Slide[]} slides @param {List} list */
+/** @param {Py.Slide[]} slides @param {List} list */
 export const drawSlides = (slides, list) =>
   slides.map((slide, index) => {
     const words = list.editable ? fields(slide, index) : writtenOut(slide);
@@ -36,7 +35,7 @@ export const drawSlides = (slides, list) =>
     );
   });
 
-/** Draw a slide's thumbnail, which opens its live view. @param {Slide} slide @param {number} index @param {List} list */
+/** Draw a slide's thumbnail, which opens its live view. @param {Py.Slide} slide @param {number} index @param {List} list */
 function thumbnail(slide, index, { pageNames }) {
   const src = previewOf(slide)?.thumbnail;
   const text = new URLSearchParams(slide.query).get("text");
@@ -58,16 +57,16 @@ function thumbnail(slide, index, { pageNames }) {
   return html("a", attributes, name, text && html("bdi", {}, text.slice(0, 60)));
 }
 
-/** @param {Slide} slide */
+/** @param {Py.Slide} slide */
 const writtenOut = ({ title, notes, steps }) => [
   html("strong", { dir: "auto" }, title || "Under the picture's own title"),
   notes && html("p", { class: "tg-slide-notes", dir: "auto" }, notes),
   steps.length > 0 && html("p", { class: "tg-quiet" }, `Steps ${writeSteps(steps)}`),
 ];
 
-/** @param {Slide} slide @param {number} index */
+/** @param {Py.Slide} slide @param {number} index */
 function fields(slide, index) {
-  const save = (/** @type {Partial<Slide>} */ edit) => editSlide(index, edit);
+  const save = (/** @type {Partial<Py.Slide>} */ edit) => editSlide(index, edit);
   const title = html("input", {
     type: "text",
     dir: "auto",
@@ -88,7 +87,7 @@ function fields(slide, index) {
   return [title, notes, stepCount > 1 && stepsField(slide, index, stepCount, save)];
 }
 
-/** @param {Slide} slide @param {number} index @param {number} stepCount @param {(edit: Partial<Slide>) => void} save */
+/** @param {Py.Slide} slide @param {number} index @param {number} stepCount @param {(edit: Partial<Py.Slide>) => void} save */
 function stepsField(slide, index, stepCount, save) {
   const range = stepCount < Infinity ? `From 0 to ${stepCount - 1}. ` : "";
   const advice = `${range}Each one that you choose is a slide in an export.`;

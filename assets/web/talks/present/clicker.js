@@ -98,7 +98,7 @@ function takeStep(screen, direction) {
   const replays = direction === 1 && get("step") === undefined && now >= steps[steps.length - 1];
   const ahead = steps.filter((step) => replays || (step - now) * direction > 0);
   const next = ahead.at(direction === 1 ? 0 : -1);
-  if (next !== undefined) screen.picture?.goTo(next);
+  if (next !== undefined) screen.picture?.player?.jump(next);
   return next !== undefined;
 }
 
@@ -139,5 +139,5 @@ function enter(screen, direction) {
   holdPlace();
   set({ screen: screen.key }, { browserOnly: true });
   const step = stepsOf(screen).at(direction === 1 ? 0 : -1);
-  if (step !== undefined) screen.picture?.goTo(step);
+  if (step !== undefined) screen.picture?.player?.jump(step);
 }

@@ -3,17 +3,15 @@
 import { button, html } from "../../core/dom.js";
 import { AS_TYPED } from "../text_field.js";
 
-/** @typedef {Py.Option} Option */
-
 const letters = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /**
  * Find the options that hold every word of the query, with an exact name first.
- * @param {Option[]} options @param {string} query
+ * @param {Py.Option[]} options @param {string} query
  */
 function matching(options, query) {
   const words = query.split(/\s+/).map(letters);
-  const isNamed = (/** @type {Option} */ [value]) => Number(letters(value) === letters(query));
+  const isNamed = (/** @type {Py.Option} */ [value]) => Number(letters(value) === letters(query));
   return options
     .filter((option) => words.every((word) => letters(option.join("")).includes(word)))
     .sort((a, b) => isNamed(b) - isNamed(a));
@@ -52,7 +50,7 @@ export function openSearch(spec, choose) {
   let rows = [];
   let active = 0;
 
-  /** @returns {Option[]} */
+  /** @returns {Py.Option[]} */
   function found() {
     const query = field.value.trim();
     if (!query) return listed;

@@ -3,7 +3,7 @@
 import { button, html } from "../../../core/dom.js";
 import { untilReady } from "../../../core/status.js";
 import { rerun, set, wholeView } from "../../../core/store.js";
-import { inSession } from "../../../core/stored.js";
+import { tryStorage } from "../../../core/stored.js";
 import { Notice } from "../notice.js";
 import { Gone } from "../packs.js";
 import { site } from "../site.js";
@@ -34,7 +34,7 @@ const STARTING = `tokenglass starting a model ${import.meta.url}`;
 const loaders = new Map();
 
 const wholeMegabytes = (/** @type {number} */ bytes) => Math.ceil(bytes / 1e6).toLocaleString("en");
-const endStarting = () => inSession((session) => session.removeItem(STARTING));
+const endStarting = () => tryStorage(() => sessionStorage.removeItem(STARTING));
 
 addEventListener("pagehide", endStarting);
 
@@ -70,7 +70,7 @@ class Loader {
     const missing = await this.#download.missingBytes();
     if (this.#isBusy) return this.#notice.clear();
     if (this.#python.models.has(this.#offer.name)) return;
-    if (inSession((session) => session.getItem(STARTING)) === this.#offer.name) {
+    if (tryStorage(() => sessionStorage.getItem(STARTING)) === this.#offer.name) {
       return void this.#giveUp("memory");
     }
     if (missing || this.#hasFailed) return this.#showButton();
@@ -150,7 +150,7 @@ class Loader {
     const { name, pieces, size, context } = this.#offer;
     const bar = html("progress", { "aria-label": `Starting ${name}` });
     this.#show(html("p", { role: "status" }, `Starting ${name}…`), bar);
-    inSession((session) => session.setItem(STARTING, name));
+    tryStorage(() => sessionStorage.setItem(STARTING, name));
     const fetched = { runtime, pieces: rest.slice(0, pieces.length), size, context };
     const failure = await this.#python.startModel(name, fetched, () => this.#giveUp("memory"));
     if (failure?.why === "damaged") {
