@@ -16,6 +16,7 @@ export function html(tag, attributes = {}, ...children) {
 }
 
 /**
+ * Make an SVG element, as `html` does.
  * @param {string} tag
  * @param {Record<string, any>} [attributes]
  * @param {...Child} children
@@ -25,12 +26,13 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
+ * Give an element attributes, listeners and children, as `html` does.
  * @template {Element} E
  * @param {E} element
  * @param {Record<string, any>} attributes
- * @param {Child[]} children
+ * @param {Child[]} [children]
  */
-function fill(element, attributes, children) {
+export function fill(element, attributes, children = []) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value === true) element.setAttribute(name, "");
@@ -40,10 +42,45 @@ function fill(element, attributes, children) {
   return element;
 }
 
-/** @param {string} label @param {(event: Event) => unknown} onclick @param {Record<string, any>} [more] */
+/** @param {Child | Child[]} label @param {(event: Event) => unknown} onclick @param {Record<string, any>} [more] */
 export function button(label, onclick, more = {}) {
-  return html("button", { type: "button", class: "tg-button", onclick, ...more }, label);
+  return html(
+    "button",
+    { type: "button", class: "tg-button", onclick, ...more },
+    ...[label].flat(),
+  );
 }
+
+/** Make the click listener of a link that opens in place, unless it is meant for another tab. @param {() => unknown} open */
+export const inPlace = (open) => (/** @type {MouseEvent} */ event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  open();
+};
+
+/** Make the options of a menu from pairs of a value and a label. @param {string[][]} pairs @param {string} [chosen] */
+export const optionsOf = (pairs, chosen) =>
+  pairs.map(([value, label]) => html("option", { value, selected: value === chosen }, label));
+
+/** Make a line that says what has gone wrong. With no words it is hidden. */
+export const problemLine = (words = "") =>
+  html("p", { class: "tg-problem", role: "alert", hidden: !words }, words);
+
+/** Write words in a line, or hide it if there are none. @param {HTMLElement} line @param {string} words */
+export function say(line, words) {
+  line.textContent = words;
+  line.hidden = !words;
+}
+
+/** Put a parent's children in this order. Those in place stay, since moving one takes its focus. @param {Element} parent @param {Element[]} children */
+export function putInOrder(parent, children) {
+  children.forEach((child, place) => {
+    if (parent.children[place] !== child)
+      parent.insertBefore(child, parent.children[place] ?? null);
+  });
+}
+
+export const sum = (/** @type {number[]} */ numbers) => numbers.reduce((a, b) => a + b, 0);
 
 /** Write a count with its noun, such as "1,200 tokens". @param {number} count @param {string} [noun] */
 export function counted(count, noun) {
@@ -83,7 +120,11 @@ export function patchChildren(parent, before, after, make) {
   parent.insertBefore(added, next);
 }
 
-/** @param {string} name @param {Blob} content */
+/** Write a drawing as an SVG file. @param {Element} drawing */
+export const svgFile = (drawing) =>
+  new Blob([new XMLSerializer().serializeToString(drawing)], { type: "image/svg+xml" });
+
+/** Offer a file as a download. @param {string} name @param {Blob} content */
 export function saveFile(name, content) {
   const href = URL.createObjectURL(content);
   html("a", { href, download: name }).click();

@@ -16,16 +16,7 @@ export class AddedTokens {
   /** Cut a text into the ids of the tokens that it holds, and the text between them. @param {string} text @param {boolean} special */
   split(text, special) {
     if (this.allSpecial && !special) return [text];
-    /** @type {(string | number)[]} */
-    const stretches = [];
-    let end = 0;
-    for (const { 0: match, index = 0 } of text.matchAll(this.anywhere)) {
-      const token = this.#read(match, special);
-      if (!token) continue;
-      stretches.push(text.slice(end, index), token.id);
-      end = index + match.length;
-    }
-    return [...stretches, text.slice(end)];
+    return setApart(text, this.anywhere, (match) => this.#read(match, special)?.id);
   }
 
   /** List the special tokens that the text spells. @param {string} text */
@@ -43,4 +34,21 @@ export class AddedTokens {
     const token = this.byText.get(match);
     return token && (special || !token.special) ? token : null;
   }
+}
+
+/**
+ * Cut a text into what a pattern's matches stand for, and the text between them.
+ * @template T @param {string} text @param {RegExp} pattern
+ * @param {(match: string) => T | undefined} read Undefined leaves a match in the text.
+ */
+export function setApart(text, pattern, read) {
+  const stretches = [];
+  let end = 0;
+  for (const { 0: match, index = 0 } of text.matchAll(pattern)) {
+    const value = read(match);
+    if (value === undefined) continue;
+    stretches.push(text.slice(end, index), value);
+    end = index + match.length;
+  }
+  return [...stretches, text.slice(end)];
 }

@@ -1,6 +1,6 @@
 /** Byte-level BPE, from the table of engine/tokenizers/browser/encoder_table.py. */
 
-import { AddedTokens } from "./added_tokens.js";
+import { AddedTokens, setApart } from "./added_tokens.js";
 import { pop, push } from "./heap.js";
 import { hexOf, labelOf } from "./labels.js";
 
@@ -93,7 +93,7 @@ export class Encoder {
   split(text) {
     let stretches = [text];
     for (const pattern of this.splits.slice(0, -1))
-      stretches = stretches.flatMap((stretch) => setApart(stretch, pattern));
+      stretches = stretches.flatMap((stretch) => setApart(stretch, pattern, String));
     const last = this.splits[this.splits.length - 1];
     return stretches.flatMap((stretch) => stretch.match(last) ?? []);
   }
@@ -195,15 +195,4 @@ export class Encoder {
     }
     return row.filter((id) => id >= 0);
   }
-}
-
-/** Cut a text into a pattern's matches and the text between them. @param {string} text @param {RegExp} pattern */
-function setApart(text, pattern) {
-  const stretches = [];
-  let end = 0;
-  for (const { 0: match, index = 0 } of text.matchAll(pattern)) {
-    stretches.push(text.slice(end, index), match);
-    end = index + match.length;
-  }
-  return [...stretches, text.slice(end)];
 }

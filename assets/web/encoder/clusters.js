@@ -10,7 +10,7 @@ import { showText } from "./labels.js";
  * @typedef {(id: number) => {hex: string, label: string}} Names
  */
 
-const RIGHT_TO_LEFT =
+export const RIGHT_TO_LEFT =
   /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
 /** @param {Record<string, string[]>} tokens @returns {Names} */

@@ -1,6 +1,6 @@
 /** The coloured text and its ids, side by side: drawn block by block, and linked on hover. */
 
-import { counted, html, patchChildren } from "../core/dom.js";
+import { counted, html, patchChildren, putInOrder } from "../core/dom.js";
 import { get, set } from "../core/store.js";
 import { coloursOf, drawCluster, mustRun, setRunning, withIdsUnder } from "./clusters.js";
 import { spacedHex } from "./labels.js";
@@ -195,12 +195,9 @@ export function createPanes() {
       for (const { text, numbers } of free) {
         [text, numbers].forEach((part, pane) => (watchers[pane].unobserve(part), part.remove()));
       }
-      slots.forEach(({ text, numbers }, index) => {
-        if (textPane.children[index] !== text)
-          textPane.insertBefore(text, textPane.children[index] ?? null);
-        if (idPane.children[index] !== numbers)
-          idPane.insertBefore(numbers, idPane.children[index] ?? null);
-      });
+      const [texts, ids] = [slots.map(({ text }) => text), slots.map(({ numbers }) => numbers)];
+      putInOrder(textPane, texts);
+      putInOrder(idPane, ids);
       light(-1);
       const chosen = Number.parseInt(get("token") ?? "");
       const rule =

@@ -1,6 +1,6 @@
 /** Plays, pauses and steps an animation, all in the browser. The step is a parameter of the view. */
 
-import { button, html } from "../core/dom.js";
+import { button, html, optionsOf } from "../core/dom.js";
 import { get, set, subscribe } from "../core/store.js";
 
 // How long a step shows at normal speed.
@@ -25,13 +25,8 @@ export function createPlayer(figure, show) {
     oninput: () => jump(Number(scrubber.value)),
   });
   const place = html("span", { class: "tg-quiet" });
-  const speed = html(
-    "select",
-    { "aria-label": "Speed" },
-    ...["0.5", "1", "2", "4"].map((value) =>
-      html("option", { value, selected: value === "1" }, `${value}×`),
-    ),
-  );
+  const speeds = ["0.5", "1", "2", "4"].map((value) => [value, `${value}×`]);
+  const speed = html("select", { "aria-label": "Speed" }, ...optionsOf(speeds, "1"));
   const element = html(
     "div",
     { class: "tg-player", role: "group", "aria-label": "Animation", onkeydown },

@@ -1,7 +1,8 @@
 /** A row of options. Each shows, and writes, one parameter of the view. */
 
 import { unlessOutdated, VOCABULARY } from "../core/clicks.js";
-import { button, counted, html, svg } from "../core/dom.js";
+import { crc32 } from "../core/crc32.js";
+import { button, counted, html, putInOrder, svg } from "../core/dom.js";
 import { get, set, store, subscribe } from "../core/store.js";
 import { keepInTab } from "./controls/stored_text.js";
 import { make as optionsButton, unfoldOptions } from "./controls/options.js";
@@ -51,15 +52,9 @@ function labelled(spec, ...children) {
 
 let summed = { text: "", crc: 0 };
 
-/** Compute the CRC-32 of a text's UTF-8, as zlib does. The last one is cached. @param {string} text */
-function crc32(text) {
-  if (text === summed.text) return summed.crc;
-  let crc = -1;
-  for (const byte of new TextEncoder().encode(text)) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (0xedb88320 & -(crc & 1));
-  }
-  summed = { text, crc: ~crc >>> 0 };
+/** Compute the checksum of a text's UTF-8. The last one is cached. @param {string} text */
+function checksum(text) {
+  if (text !== summed.text) summed = { text, crc: crc32(new TextEncoder().encode(text)) };
   return summed.crc;
 }
 
@@ -149,31 +144,21 @@ const MAKERS = {
       showLabel();
     };
     const finder = { class: "tg-button tg-find", title: "Find a tokeniser" };
-    const find =
-      spec.more && html("button", { ...finder, type: "button", onclick: search }, lens());
+    const find = spec.more && button(lens(), search, finder);
     return { element: labelled(spec, menu, find), show };
   },
 
   tabs(spec) {
-    /** @type {[string, HTMLElement][]} */
-    const tabs = spec.options.map(([value, label]) => [
-      value,
-      button(label, () => write(spec, spec.folds && read(spec) === value ? "" : value), {
-        class: "tg-tab",
-      }),
-    ]);
-    const element = html(
-      "div",
-      { class: "tg-tabs", role: "group", "aria-label": spec.label },
-      ...tabs.map(([, tab]) => tab),
+    const choose = (/** @type {string} */ value) =>
+      write(spec, spec.folds && read(spec) === value ? "" : value);
+    const tabs = spec.options.map(([value, label]) =>
+      button(label, () => choose(value), { class: "tg-tab", value }),
     );
-    return {
-      element,
-      show: () =>
-        tabs.forEach(([value, tab]) =>
-          tab.setAttribute("aria-pressed", String(value === read(spec))),
-        ),
+    const show = () => {
+      for (const tab of tabs) tab.setAttribute("aria-pressed", String(tab.value === read(spec)));
     };
+    const group = { class: "tg-tabs", role: "group", "aria-label": spec.label };
+    return { element: html("div", group, ...tabs), show };
   },
 
   toggle(spec) {
@@ -227,7 +212,7 @@ const MAKERS = {
 
   /** A button that edits one text, known by its length and checksum, and is off for any other. */
   edit(spec) {
-    const fits = () => read(spec).length === spec.length && crc32(read(spec)) === spec.crc;
+    const fits = () => read(spec).length === spec.length && checksum(read(spec)) === spec.crc;
     const press = () => {
       if (fits()) set({ [spec.name]: edited(read(spec), spec.steps) }, { push: true });
     };
@@ -261,10 +246,8 @@ export function createControls(row) {
       ]),
     );
     for (const [key, { element }] of before) if (!controls.has(key)) element.remove();
-    // Only new controls are inserted: moving one would take away its focus.
-    [...controls.values()].forEach(({ element }, place) => {
-      if (row.children[place] !== element) row.insertBefore(element, row.children[place] ?? null);
-    });
+    const elements = [...controls.values()].map(({ element }) => element);
+    putInOrder(row, elements);
     subscribe(row, show);
     show();
   };

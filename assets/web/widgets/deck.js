@@ -8,7 +8,7 @@ import { prepareShow } from "../talks/deck/show.js";
 import { drawSlides } from "../talks/deck/slide_list.js";
 import { createUndoBar } from "../talks/deck/undo_bar.js";
 import { deleteButton } from "../core/delete_button.js";
-import { button, counted, html, saveFile } from "../core/dom.js";
+import { button, counted, html, problemLine, saveFile, say } from "../core/dom.js";
 import { showSlide } from "../talks/present/clicker.js";
 import { isPresenting } from "../talks/present/stage.js";
 import { addFile, removeFile } from "../core/files.js";
@@ -39,7 +39,7 @@ export function create(root) {
   let props;
   const sharing = createDeckSharing();
   const content = html("div", { class: "tg-deck" });
-  const notSaved = html("p", { class: "tg-problem", role: "alert", hidden: true }, NOT_SAVED);
+  const notSaved = problemLine();
   const undoBar = createUndoBar(() => draw());
   // Above the slides, so that Undo stays under the pointer as they come and go.
   const pinned = html("div", { class: "tg-deck-pinned" }, undoBar.element, notSaved);
@@ -47,7 +47,7 @@ export function create(root) {
   root.append(tabRow, pinned, content, sharing.dialog);
   root.dataset.singleClicks = "";
   const shown = () => props.opened ?? myDeck();
-  const problem = html("p", { class: "tg-problem", role: "alert", hidden: true });
+  const problem = problemLine();
   const chooser = html("input", { type: "file", hidden: true, onchange: () => attempt(openFile) });
 
   /** @param {() => unknown} action */
@@ -56,8 +56,7 @@ export function create(root) {
     try {
       await action();
     } catch (error) {
-      problem.textContent = /** @type {Error} */ (error).message;
-      problem.hidden = false;
+      say(problem, /** @type {Error} */ (error).message);
     }
   }
 
@@ -133,24 +132,18 @@ export function create(root) {
         class: "tg-button tg-primary",
       }),
       button("Markdown", withSlides(saveMarkdown), { title: "Save the deck as a file of links" }),
-      button(
-        "PDF",
-        withSlides((deck) => exportAs("pdf", deck)),
-      ),
-      button(
-        "PowerPoint",
-        withSlides((deck) => exportAs("pptx", deck)),
-      ),
+      button("PDF", exportAs("pdf")),
+      button("PowerPoint", exportAs("pptx")),
       props.opened ? button("Edit as my deck", edit) : button("Clear", clear),
     );
   }
 
-  /** @param {"pdf" | "pptx"} format @param {Deck} deck */
-  async function exportAs(format, deck) {
-    if (format === "pptx" && props.noPowerPoint) throw new Error(props.noPowerPoint);
-    const { exportDeck } = await exporting();
-    await exportDeck(deck, format);
-  }
+  /** @param {"pdf" | "pptx"} format */
+  const exportAs = (format) =>
+    withSlides(async (deck) => {
+      if (format === "pptx" && props.noPowerPoint) throw new Error(props.noPowerPoint);
+      await (await exporting()).exportDeck(deck, format);
+    });
 
   function keeping() {
     if (props.opened || !readStored("lasting", DECK_KEY)) return null;
@@ -167,7 +160,7 @@ export function create(root) {
   }
 
   function showPinned() {
-    notSaved.hidden = !willBeLost();
+    say(notSaved, willBeLost() ? NOT_SAVED : "");
     undoBar.show(!props.opened);
   }
 

@@ -1,6 +1,6 @@
 /** The main text box, with its presets and the page's picker beneath it. */
 
-import { button, html } from "../core/dom.js";
+import { button, html, say } from "../core/dom.js";
 import { get, set, subscribe } from "../core/store.js";
 import { createControls } from "./controls.js";
 import { textField } from "./text_field.js";
@@ -16,6 +16,10 @@ function notesOn(text) {
     .filter(Boolean)
     .join(" ");
 }
+
+/** A preset adds a history entry, so that Back brings back the text that it replaced. @param {[string, import("../core/view.js").Changes]} preset */
+const presetButton = ([label, changes]) =>
+  button(label, () => set({ step: null, ...changes }, { push: true }), { class: "tg-preset" });
 
 /** @param {HTMLElement} root @returns {Py.Update<"editor">} */
 export function create(root) {
@@ -35,10 +39,7 @@ export function create(root) {
   let field;
   let shownPresets = "";
 
-  function showNotes() {
-    note.textContent = notesOn(get("text") ?? options.default);
-    note.hidden = !note.textContent;
-  }
+  const showNotes = () => say(note, notesOn(get("text") ?? options.default));
 
   subscribe(root, showNotes);
   return async (props) => {
@@ -52,15 +53,7 @@ export function create(root) {
     field.follow();
     if (shownPresets !== JSON.stringify(props.presets)) {
       shownPresets = JSON.stringify(props.presets);
-      presets.replaceChildren();
-      for (const [label, changes] of props.presets) {
-        // A history entry, so that Back brings back the text that the preset replaced.
-        presets.append(
-          button(label, () => set({ step: null, ...changes }, { push: true }), {
-            class: "tg-preset",
-          }),
-        );
-      }
+      presets.replaceChildren(...props.presets.map(presetButton));
     }
     showNotes();
     await updateControls(props.controls);

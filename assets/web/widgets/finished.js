@@ -1,6 +1,6 @@
 /** Last on every page, and seen only if an upload is lost: says which view the page now shows. */
 
-import { html } from "../core/dom.js";
+import { problemLine } from "../core/dom.js";
 import { sendAgain } from "../core/files.js";
 import { finish, rerun } from "../core/store.js";
 import { setCaveats } from "./share.js";
@@ -14,7 +14,7 @@ export function create(root) {
     if (!props.missing_files.length) return;
     await sendAgain(props.missing_files).then(
       () => rerun(),
-      (error) => root.append(html("p", { class: "tg-problem", role: "alert" }, error.message)),
+      (error) => root.append(problemLine(error.message)),
     );
   };
 }

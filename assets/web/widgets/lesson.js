@@ -1,7 +1,7 @@
 /** The lesson's prose, choices and navigation. pages/sections/lesson_text.py feeds it. */
 
 import { isOutdated, unlessOutdated } from "../core/clicks.js";
-import { button, html } from "../core/dom.js";
+import { button, html, inPlace, problemLine } from "../core/dom.js";
 import { forgetAnswers, record, restoreAnswers, SHOWN } from "./first_answers.js";
 import { colourOf } from "../pictures/parts/chips.js";
 import { get, set } from "../core/store.js";
@@ -55,11 +55,7 @@ function moveTo(stop) {
 
 /** Make a real link to a stop, so that it can be copied or opened in a new tab. @param {Py.Stop} stop @param {object} attributes */
 function stopLink({ label, stop, number }, attributes) {
-  const onclick = (/** @type {MouseEvent} */ event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    moveTo(stop);
-  };
+  const onclick = inPlace(() => moveTo(stop));
   const href = hrefOf("lesson", { topic: stop });
   // A step shows only its number, in the progress bar.
   const name = number && { "aria-label": `${number} ${label}`, title: label };
@@ -114,16 +110,15 @@ function drawChoices(question, stop) {
     unlessOutdated(() => record(stop, question, value), STOP);
   const buttons = question.choices.map(({ html: markup, chosen, mark }, index) => {
     const attributes = {
-      type: "button",
       class: "tg-choice",
       "aria-pressed": String(chosen),
       // Not `disabled`, which would drop the focus of someone on a keyboard.
       "aria-disabled": String(question.revealed),
       "data-mark": mark,
-      onclick: answerWith(String(index + 1)),
     };
     const sign = mark ? SIGNS[mark] : String.fromCharCode(65 + index);
-    return html("button", attributes, html("b", {}, sign), prose("span", markup));
+    const label = [html("b", {}, sign), prose("span", markup)];
+    return button(label, answerWith(String(index + 1)), attributes);
   });
   const reveal = { hidden: true, "data-present-reveal": true };
   return html(
@@ -140,7 +135,7 @@ const DRAW = {
   choices: drawChoices,
   heading: ({ text, level }) => html(level === 2 ? "h2" : "h3", { tabindex: -1 }, text),
   prose: ({ html: markup, aside }) => prose("div", markup, aside),
-  mistake: ({ text }) => html("p", { class: "tg-problem", role: "alert" }, text),
+  mistake: ({ text }) => problemLine(text),
   verdict: ({ html: markup }) =>
     html("p", { class: "tg-note", role: "status" }, prose("span", markup)),
 };

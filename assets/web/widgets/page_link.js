@@ -1,6 +1,6 @@
 /** A link to a view of another page, which opens with no reload. */
 
-import { html } from "../core/dom.js";
+import { html, inPlace } from "../core/dom.js";
 import { pageRoot } from "../core/draw.js";
 import { linkEnding } from "../core/link.js";
 import { appRoot, go } from "../core/store.js";
@@ -15,13 +15,11 @@ export const hrefOf = (page, params) =>
  * @param {() => import("../core/link.js").Params} [carried] More parameters, as of the click.
  */
 export function pageLink(page, params, carried) {
-  const onclick = (/** @type {MouseEvent} */ event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // it is meant for another tab
-    event.preventDefault();
+  const onclick = inPlace(() => {
     const own = Object.entries(params).map(([name, value]) => [name, [value]]);
     go(page, { ...carried?.(), ...Object.fromEntries(own) });
     pageRoot.scrollIntoView();
-  };
+  });
   return html("a", { class: "tg-page-link", href: hrefOf(page, params), onclick });
 }
 

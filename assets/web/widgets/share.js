@@ -1,6 +1,7 @@
 /** The Share dialog: the link, its QR code, what it leaves out, and an embed snippet. */
 
-import { button, counted, html, svg } from "../core/dom.js";
+import { copyRow, createDialog } from "../core/dialog.js";
+import { counted, html, say, svg } from "../core/dom.js";
 import { linkEnding, writeQuery } from "../core/link.js";
 import { publicRoot, set, store, wholeView } from "../core/store.js";
 
@@ -8,7 +9,7 @@ import { publicRoot, set, store, wholeView } from "../core/store.js";
 let caveats = { uploads: [], trust: [] };
 
 const listed = new Intl.ListFormat("en-GB");
-const LOOPBACK = /^(localhost$|127\.|\[::1\])/;
+const isLocal = /^(localhost$|127\.|\[::1\])/.test(location.hostname);
 const HOSTING_STEPS = [
   "Fork Tokenglass on GitHub.",
   "Under Settings → Pages, set Source to GitHub Actions.",
@@ -52,113 +53,70 @@ function hostingSteps() {
 
 export const uploadsInUse = () => caveats.uploads;
 
-/** @param {import("../core/link.js").Params} params */
-export async function linkTo(params, page = store.page) {
+/** Write a link to a view of this page, and name the values that did not fit. @param {import("../core/link.js").Params} params */
+export async function linkTo(params) {
   const { query, leftOut } = await writeQuery(params, store.limits, null);
-  return { link: publicRoot + page + linkEnding(query), leftOut };
+  return { link: publicRoot + store.page + linkEnding(query), leftOut };
 }
 
-/** @param {HTMLInputElement} field */
-export async function copy(field) {
-  field.select();
-  try {
-    await navigator.clipboard.writeText(field.value);
-    return true;
-  } catch {
-    // The clipboard API needs HTTPS, which a laptop on a classroom's network lacks.
-    return document.execCommand("copy");
-  }
-}
-
-export function createShareDialog() {
-  const isLocal = LOOPBACK.test(location.hostname);
+/**
+ * Make a dialog that shows a link with its QR code, and copies it.
+ * @param {string} title @param {string} parameter It asks Python for the code.
+ * @param {import("../core/dom.js").Child} [advice] It stands above the link.
+ */
+export function createLinkDialog(title, parameter, advice) {
   const status = html("p", { role: "status", class: "tg-quiet" });
-  const leftOutNote = html("p", { class: "tg-note", hidden: true });
   const code = html("div", { class: "tg-qr" });
-  const [link, snippet] = ["Link", "Embed snippet"].map((name) =>
-    html("input", { readonly: true, "aria-label": name }),
-  );
-  /** @param {HTMLInputElement} field @param {string} name */
-  const copyField = async (field, name) => {
-    status.textContent = (await copy(field)) ? `${name} copied.` : "Press Ctrl+C or ⌘C to copy.";
-  };
-  /** @type {HTMLDialogElement} */
-  const dialog = html(
-    "dialog",
-    {
-      class: "tg-share",
-      "aria-label": "Share this view",
-      onclose: () => set({ _qr: null }, { browserOnly: true }),
-    },
-    html(
-      "header",
-      {},
-      html("h2", {}, "Share this view"),
-      status,
-      button("Close", () => dialog.close()),
-    ),
-    code,
-    leftOutNote,
-    isLocal && document.documentElement.dataset.host !== "browser" && hostingSteps(),
-    html(
-      "div",
-      { class: "tg-copy" },
-      link,
-      button("Copy link", () => copyField(link, "Link")),
-    ),
-    html(
-      "div",
-      { class: "tg-copy" },
-      snippet,
-      button("Copy embed", () => copyField(snippet, "Snippet")),
-    ),
-  );
+  const note = html("p", { class: "tg-note" });
+  const link = copyRow("Link", "Copy link", status);
+  const dialog = createDialog({ title, status }, code, note, advice, link.element);
+  dialog.addEventListener("close", () => set({ [parameter]: null }, { browserOnly: true }));
   /** @type {Py.QrCode | null} */
   let latestCode = null;
 
-  async function open() {
-    const { embed, embed_options, present, ...view } = wholeView();
-    const shared = await linkTo(present ? { ...view, present } : view);
-    const embedded = await linkTo({ ...view, embed: ["true"] });
-    link.value = shared.link;
-    const frame = {
-      src: embedded.link,
-      title: document.title,
-      width: "100%",
-      height: 720,
-      style: "border:0",
-    };
-    snippet.value = html("iframe", frame).outerHTML;
-    const notes = [
-      ...warningsFor(shared.leftOut),
-      isLocal ? "This address opens only on this computer." : "",
-    ];
-    leftOutNote.textContent = notes.join(" ").trim();
-    leftOutNote.hidden = !leftOutNote.textContent;
-    const fits = shared.link.length <= store.limits.qr;
-    code.replaceChildren(
-      fits
-        ? ""
-        : `A link of ${counted(shared.link.length, "character")} is too long for a QR code that scans from a distance.`,
-    );
-    if (fits && latestCode?.link !== shared.link) set({ _qr: shared.link });
+  /** @param {string} address @param {string[]} warnings @param {string} [whyNoCode] */
+  async function show(address, warnings, whyNoCode = "") {
+    link.field.value = address;
+    const local = isLocal ? ["This address opens only on this computer."] : [];
+    say(note, [...warnings, ...local].join(" "));
+    status.textContent = "";
+    code.replaceChildren(whyNoCode);
+    if (!whyNoCode && latestCode?.link !== address) set({ [parameter]: address });
     showCode(latestCode);
-    dialog.showModal();
-    await copyField(link, "Link");
+    if (!dialog.open) dialog.showModal();
+    if (address) await link.copy();
   }
 
   /** @param {Py.QrCode | null} qr */
   function showCode(qr) {
     latestCode = qr;
-    if (!qr || qr.link !== link.value) return;
-    code.replaceChildren(drawQrCode(qr.rows));
+    if (qr?.link === link.field.value) code.replaceChildren(drawQrCode(qr.rows));
+  }
+
+  return { dialog, status, show, showCode };
+}
+
+export function createShareDialog() {
+  const advice = isLocal && document.documentElement.dataset.host !== "browser" && hostingSteps();
+  const { dialog, status, show, showCode } = createLinkDialog("Share this view", "_qr", advice);
+  const snippet = copyRow("Embed snippet", "Copy embed", status, "Snippet");
+  dialog.append(snippet.element);
+
+  async function open() {
+    const { embed, embed_options, present, ...view } = wholeView();
+    const { link, leftOut } = await linkTo(present ? { ...view, present } : view);
+    const { link: src } = await linkTo({ ...view, embed: ["true"] });
+    const frame = { src, title: document.title, width: "100%", height: 720, style: "border:0" };
+    snippet.field.value = html("iframe", frame).outerHTML;
+    const tooLong = `A link of ${counted(link.length, "character")} is too long for a QR code that scans from a distance.`;
+    await show(link, warningsFor(leftOut), link.length > store.limits.qr ? tooLong : "");
   }
 
   return { dialog, open, showCode };
 }
 
 /** @param {string[]} rows */
-export function drawQrCode(rows) {
+function drawQrCode(rows) {
   const size = rows.length;
   const squares = rows.flatMap((row, y) =>
     [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")),

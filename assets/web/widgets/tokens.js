@@ -1,6 +1,6 @@
 /** The Tokens picture. With a table it is tokenised here, on every keystroke; otherwise by Python. */
 
-import { counted, html } from "../core/dom.js";
+import { counted, html, say, sum } from "../core/dom.js";
 import { drawInline } from "../pictures/parts/chips.js";
 import { drawStats } from "../pictures/parts/index.js";
 import { largeFile } from "../core/host.js";
@@ -119,8 +119,8 @@ export function create(root) {
   let props;
   /** @type {unknown} */
   let newest;
-  /** @type {{read: (text: string) => Block[], encoder: Encoder} | null} */
-  let live = null;
+  /** Null for a tokeniser that runs in Python. @type {((text: string) => Block[]) | null} */
+  let readLive = null;
   /** @type {Block[]} */
   let blocks = [];
   let names = namesFrom({});
@@ -156,26 +156,20 @@ export function create(root) {
   function paint() {
     // While another tokeniser is on its way, what is drawn is out of date.
     const current =
-      live &&
+      readLive &&
       (get("tokenizer") ?? props.tokenizer) === props.tokenizer &&
       (get("special") === "1") === props.special;
     root.classList.toggle("tg-result", !current);
-    if (live) {
+    if (readLive) {
       text = get("text") ?? props.default;
-      blocks = isTooLong(text) ? [] : live.read(text);
-      const total = (/** @type {(block: Block) => number} */ of) =>
-        blocks.reduce((sum, block) => sum + of(block), 0);
-      [tokens, characters, bytes] = [
-        total((b) => b.ids.length),
-        total((b) => b.characters),
-        total((b) => b.bytes),
-      ];
+      blocks = isTooLong(text) ? [] : readLive(text);
+      tokens = sum(blocks.map((block) => block.ids.length));
+      characters = sum(blocks.map((block) => block.characters));
+      bytes = sum(blocks.map((block) => block.bytes));
     }
     panes.show(blocks, names);
-    changes.textContent = changesIn(props.tokenizer, blocks);
-    changes.hidden = !changes.textContent;
-    note.textContent = props.python_notes ? "" : specialNote(blocks);
-    note.hidden = !note.textContent;
+    say(changes, changesIn(props.tokenizer, blocks));
+    say(note, props.python_notes ? "" : specialNote(blocks));
     frame.figure.hidden = isTooLong(text); // Python says why
     const ratio = tokens ? (characters / tokens).toFixed(2) : "–";
     stats.replaceChildren(
@@ -209,7 +203,7 @@ export function create(root) {
     const encoder = next.table ? await encoderFor(next.table) : null;
     if (newest !== next) return; // another tokeniser was chosen while this one's table loaded
     props = next;
-    live = encoder && { encoder, read: createBlockReader(encoder, props.special) };
+    readLive = encoder && createBlockReader(encoder, props.special);
     if (encoder) names = encoder.names;
     else if (props.cut) {
       ({ count: tokens, characters, bytes, text } = props.cut);

@@ -1,7 +1,7 @@
 /** Share and Present, on every page. It also gives each picture its "Add to deck". */
 
 import { addToDeckButton } from "../talks/deck/add.js";
-import { button, html } from "../core/dom.js";
+import { button, html, problemLine, say } from "../core/dom.js";
 import { defineClickedTerm } from "./glossary.js";
 import { createStage, isPresenting, stopPresenting } from "../talks/present/stage.js";
 import { get, set, store, subscribe } from "../core/store.js";
@@ -33,7 +33,7 @@ export function create(root) {
   const present = button("Present", () =>
     isPresenting() ? stopPresenting() : actions().present(),
   );
-  const problem = html("p", { class: "tg-problem", role: "alert", hidden: true });
+  const problem = problemLine();
   const updating = html("span", { class: "tg-updating" }, "Updating…");
   const shareButton = button("Share", () => actions().share());
   root.append(
@@ -54,8 +54,7 @@ export function create(root) {
     document.documentElement.toggleAttribute("data-embed", get("embed") === "true");
     stage.update();
     present.textContent = isPresenting() ? "Stop presenting" : "Present";
-    problem.textContent = store.problem;
-    problem.hidden = !store.problem;
+    say(problem, store.problem);
   }
 
   subscribe(root, show);

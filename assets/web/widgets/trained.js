@@ -1,7 +1,7 @@
 /** On Train BPE: stores the tokeniser that was just learned, and lists those that are stored. */
 
 import { deleteButton } from "../core/delete_button.js";
-import { button, html } from "../core/dom.js";
+import { button, html, problemLine } from "../core/dom.js";
 import { host } from "../core/host.js";
 import { keepTrained, newFileId, trainedInView, trainedTokenizers } from "../core/stored_files.js";
 import { TRAINED_KEY } from "../core/stored_files.js";
@@ -77,7 +77,7 @@ export function create(root) {
         !isInUse &&
         button("Use it on the other pages", () => use(shown), { class: "tg-button tg-primary" }),
       isWanted() && html("p", { class: isInUse ? "" : "tg-note", role: "status" }, note),
-      isRefused && html("p", { class: "tg-problem", role: "alert" }, NOT_SAVED),
+      isRefused && problemLine(NOT_SAVED),
       stored.length > 0 && html("p", { class: "tg-quiet" }, "Kept in this browser until deleted:"),
       stored.length > 0 && html("ul", { "aria-label": "Your tokenisers" }, ...stored.map(listed)),
     ];

@@ -1,6 +1,6 @@
 /** A place to choose or drop files. See pages/ui/uploads.py. */
 
-import { button, counted, html } from "../core/dom.js";
+import { button, counted, html, problemLine, say } from "../core/dom.js";
 import { addFile, removeFile } from "../core/files.js";
 import { fileOf, isUploadUnsaved } from "../core/stored_files.js";
 import { whileBusy } from "../core/status.js";
@@ -20,7 +20,7 @@ export function create(root) {
   const input = html("input", { type: "file", onchange: () => whileBusy(addChosen) });
   const [label, hint] = [html("span"), html("span", { class: "tg-quiet" })];
   const list = html("ul", { class: "tg-files", "data-single-clicks": true });
-  const problem = html("p", { class: "tg-problem", role: "alert", hidden: true });
+  const problem = problemLine();
   const choose = html("span", { class: "tg-button", "aria-hidden": "true" }, "Choose or drop");
   root.append(html("label", { class: "tg-drop" }, choose, label, hint, input), list, problem);
 
@@ -59,8 +59,7 @@ export function create(root) {
       }
     }
     input.value = ""; // or choosing the same file again would be no change
-    problem.textContent = [...problems].join(" ");
-    problem.hidden = !problems.size;
+    say(problem, [...problems].join(" "));
     showHint();
   }
 

@@ -1,6 +1,6 @@
 /** The menu of pages, like Streamlit's: beside the page, or over it on a phone. */
 
-import { button, html } from "../../core/dom.js";
+import { button, html, inPlace, optionsOf } from "../../core/dom.js";
 import { tryStorage } from "../../core/stored.js";
 import { setTheme } from "../../core/theme.js";
 import { offlineControl } from "./offline.js";
@@ -47,12 +47,10 @@ export function createMenu(open) {
 
   /** @param {import("./site.js").Page} page */
   function linkTo(page) {
-    const onclick = (/** @type {MouseEvent} */ event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-      event.preventDefault();
+    const onclick = inPlace(() => {
       if (phone.matches) setOpen(false);
       open(page);
-    };
+    });
     return html("a", { href: siteRoot.pathname + page.path, onclick }, page.name);
   }
 
@@ -76,8 +74,7 @@ export function createMenu(open) {
 
 function themeChoice() {
   const names = { system: "System", light: "Light", dark: "Dark" };
-  const options = Object.entries(names).map(([value, name]) => html("option", { value }, name));
-  const choice = html("select", {}, ...options);
+  const choice = html("select", {}, ...optionsOf(Object.entries(names)));
   const apply = () => {
     const isDark = choice.value === "system" ? prefersDark.matches : choice.value === "dark";
     setTheme(isDark ? "dark" : "light");

@@ -1,10 +1,11 @@
 /** The Download dialog: a preview, the choices that shape it, and a button for each format. */
 
-import { button, html, saveFile } from "../../core/dom.js";
+import { copyRow, createDialog, showOnce } from "../../core/dialog.js";
+import { button, html, optionsOf, problemLine, saveFile, say } from "../../core/dom.js";
 import { host } from "../../core/host.js";
 import { plainWords } from "../parts/chips.js";
 import { appRoot } from "../../core/store.js";
-import { copy, linkTo } from "../../widgets/share.js";
+import { linkTo } from "../../widgets/share.js";
 import { LONGEST_TITLE, writeState } from "../state.js";
 import { readLook, SIZES, writeLook } from "./choices.js";
 import { animationFrames, exportPicture, fileName, MOST_GIF_FRAMES } from "./index.js";
@@ -17,22 +18,16 @@ import { animationFrames, exportPicture, fileName, MOST_GIF_FRAMES } from "./ind
 // The preview waits for a pause of this length in the typing of a title.
 const TYPING_MILLISECONDS = 250;
 
-/** @param {Picture} picture */
+/** Open the Download dialog, unless it is open. @param {Picture} picture */
 export function openDownloads(picture) {
   if (document.querySelector(".tg-downloads")) return;
   const preview = html("img", { alt: "A preview of the image" });
   const warning = html("p", { class: "tg-note", hidden: true });
-  const failure = html("p", { class: "tg-problem", role: "alert", hidden: true });
+  const failure = problemLine();
   const status = html("p", { class: "tg-quiet", role: "status" });
-  const command = html("input", { readonly: true, "aria-label": "Command" });
+  const command = copyRow("Command", "Copy command", status);
   let timer = 0;
   let previews = 0;
-
-  /** @param {HTMLElement} line @param {string} words */
-  function say(line, words) {
-    line.textContent = words;
-    line.hidden = !words;
-  }
 
   /** @param {string} what @param {() => Promise<unknown>} work */
   async function attempt(what, work) {
@@ -48,8 +43,7 @@ export function openDownloads(picture) {
   async function showPreview() {
     const mine = ++previews;
     // A picture in a saved file or a notebook has no link.
-    if (appRoot)
-      command.value = await commandFor(picture, picture.steps() > 1 && !host.gif ? "gif" : "pdf");
+    if (appRoot) command.field.value = await commandFor(picture);
     const made = await exportPicture(picture, { format: "svg" });
     if (mine !== previews || !dialog.open) return;
     URL.revokeObjectURL(preview.src);
@@ -92,7 +86,7 @@ export function openDownloads(picture) {
 
   async function makeGif() {
     if (!host.gif) {
-      command.select();
+      command.field.select();
       throw new Error("it needs the full app. Install Tokenglass, and run the command below.");
     }
     const isSampled = picture.steps() > MOST_GIF_FRAMES;
@@ -113,21 +107,9 @@ export function openDownloads(picture) {
     status.textContent = "Image copied.";
   }
 
-  async function copyCommand() {
-    status.textContent = (await copy(command)) ? "Command copied." : "Press Ctrl+C or ⌘C to copy.";
-  }
-
   const formats = /** @type {const} */ (["png", "svg", "csv"]);
-  /** @type {HTMLDialogElement} */
-  const dialog = html(
-    "dialog",
-    { class: "tg tg-dialog tg-downloads", "aria-label": "Download this picture" },
-    html(
-      "header",
-      {},
-      html("h2", {}, "Download this picture"),
-      button("Close", () => dialog.close()),
-    ),
+  const dialog = createDialog(
+    { title: "Download this picture", style: "tg-downloads" },
     html("div", { class: "tg-preview" }, preview),
     html("div", { class: "tg-choices" }, ...choiceControls(picture, change)),
     warning,
@@ -140,19 +122,16 @@ export function openDownloads(picture) {
       status,
     ),
     failure,
-    appRoot && html("div", { class: "tg-copy" }, command, button("Copy command", copyCommand)),
+    appRoot && command.element,
   );
-  dialog.addEventListener("close", () => {
-    URL.revokeObjectURL(preview.src);
-    dialog.remove();
-  });
-  document.body.append(dialog);
-  dialog.showModal();
+  dialog.addEventListener("close", () => URL.revokeObjectURL(preview.src));
+  showOnce(dialog);
   previewSoon();
 }
 
-/** Write the command that makes the same file. @param {Picture} picture @param {string} format */
-async function commandFor(picture, format) {
+/** Write the command that makes the same file. @param {Picture} picture */
+async function commandFor(picture) {
+  const format = picture.steps() > 1 && !host.gif ? "gif" : "pdf";
   const { theme } = readLook();
   const { link } = await linkTo(picture.view());
   const look = theme === "dark" ? " --theme dark" : "";
@@ -202,13 +181,7 @@ function choiceControls(picture, change) {
 
 /** @param {string} name @param {string[][]} options @param {string} chosen @param {(value: string) => void} change */
 function menu(name, options, chosen, change) {
-  const select = html(
-    "select",
-    { "aria-label": name },
-    ...options.map(([value, label]) =>
-      html("option", { value, selected: value === chosen }, label),
-    ),
-  );
+  const select = html("select", { "aria-label": name }, ...optionsOf(options, chosen));
   select.addEventListener("change", () => change(select.value));
   return html("label", { class: "tg-control" }, html("span", {}, name), select);
 }

@@ -1,5 +1,6 @@
 /** Makes a file of a picture: sheet.js lays it out, and trace.js turns that into SVG. */
 
+import { svgFile } from "../../core/dom.js";
 import { plainWords } from "../parts/chips.js";
 import { paintPlots } from "../parts/plot.js";
 import { get } from "../../core/store.js";
@@ -55,8 +56,7 @@ export async function exportPicture(picture, given) {
     for (const [side, pixels] of Object.entries({ width, height }))
       drawing.setAttribute(side, `${Number((pixels / PIXELS_AN_INCH).toFixed(4))}in`);
   }
-  const source = new XMLSerializer().serializeToString(drawing);
-  return { file: new Blob([source], { type: "image/svg+xml" }), warning };
+  return { file: svgFile(drawing), warning };
 }
 
 /**

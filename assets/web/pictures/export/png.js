@@ -1,6 +1,7 @@
 /** Turns SVG into PNG. */
 
-import { html } from "../../core/dom.js";
+import { crc32 } from "../../core/crc32.js";
+import { fill, html, svgFile } from "../../core/dom.js";
 
 // This is the length of a PNG's signature and its header chunk.
 const HEADER_BYTES = 33;
@@ -17,17 +18,16 @@ export function toDataUrl(blob) {
 }
 
 /**
+ * Paint a drawing as a PNG.
  * @param {SVGSVGElement} drawing @param {number} scale
  * @param {number} [dotsAnInch] With it, a word processor places the image at its true size.
  */
 export async function rasterise(drawing, scale, dotsAnInch) {
   const area = drawing.viewBox.baseVal;
   const [width, height] = [Math.round(area.width * scale), Math.round(area.height * scale)];
-  drawing.setAttribute("width", String(width));
-  drawing.setAttribute("height", String(height));
-  const source = new XMLSerializer().serializeToString(drawing);
+  fill(drawing, { width, height });
   const image = new Image();
-  image.src = await toDataUrl(new Blob([source], { type: "image/svg+xml" }));
+  image.src = await toDataUrl(svgFile(drawing));
   await image.decode();
   const canvas = html("canvas", { width, height });
   canvas.getContext("2d")?.drawImage(image, 0, 0, width, height);
@@ -47,16 +47,6 @@ function densityChunk(dotsAnInch) {
   bytes.set(new TextEncoder().encode("pHYs"), 4);
   for (const offset of [8, 12]) fields.setUint32(offset, Math.round(dotsAnInch * INCHES_A_METRE));
   fields.setUint8(16, 1); // the unit is the metre
-  fields.setInt32(17, crc32(bytes.subarray(4, 17)));
+  fields.setUint32(17, crc32(bytes.subarray(4, 17)));
   return bytes;
-}
-
-/** @param {Uint8Array} bytes */
-function crc32(bytes) {
-  let crc = -1;
-  for (const byte of bytes) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? (crc >>> 1) ^ 0xedb88320 : crc >>> 1;
-  }
-  return ~crc;
 }

@@ -3,9 +3,9 @@
  * which each read one way along one line. Other text is cut into whole lines.
  */
 
+import { RIGHT_TO_LEFT } from "../../encoder/clusters.js";
+
 const graphemes = new Intl.Segmenter();
-const RIGHT_TO_LEFT =
-  /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 const WHITE_SPACE = /^[ \t\r\n]+$/;
 const DIRECTION_MARK = /^[\u200e\u200f]$/;
 // Renderers take each of these from another font, at a width and a height of their own.
@@ -52,7 +52,7 @@ export function runsOf(nodes) {
 }
 
 /**
- * Gives each line of a text node whole, in reading order. A renderer then sets its words one after
+ * Give each line of a text node whole, in reading order. A renderer then sets its words one after
  * another, so they cannot overprint, however wide its own fonts are.
  * @param {Text} node @param {"ltr" | "rtl"} direction The paragraph's.
  * @returns {Omit<Run, "script">[]}

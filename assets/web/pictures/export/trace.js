@@ -4,7 +4,7 @@
  * gradients, shadows or transforms.
  */
 
-import { html, svg } from "../../core/dom.js";
+import { fill, html, svg } from "../../core/dom.js";
 import { loadPlotly } from "../parts/plot_library.js";
 import { fontFamily, fontWeight, legal, paint } from "./portable.js";
 import { linesOf, runsOf } from "./text_runs.js";
@@ -139,8 +139,8 @@ const radiusOf = (style, { height }) =>
 /** @param {Element} element @param {CSSStyleDeclaration} style @param {Area} area @param {number} opacity */
 function traceBox(element, style, area, opacity) {
   const { x, y, width, height } = area;
-  const [rx, fill] = [radiusOf(style, area), paint("fill", style.backgroundColor, opacity)];
-  const shapes = fill ? [svg("rect", { ...area, rx, ...fill })] : [];
+  const [rx, background] = [radiusOf(style, area), paint("fill", style.backgroundColor, opacity)];
+  const shapes = background ? [svg("rect", { ...area, rx, ...background })] : [];
   if (element.matches(".tg-running .tg-split")) {
     const stripes = [...element.querySelectorAll(".tg-stripe")].reverse();
     stripes.forEach((stripe, index) => {
@@ -214,11 +214,8 @@ function copySvg(original, area) {
       }),
     };
     copies[index].removeAttribute("style");
-    for (const [name, value] of Object.entries(look))
-      if (value !== null) copies[index].setAttribute(name, String(value));
+    fill(copies[index], look);
   });
   copy.removeAttribute("style");
-  for (const [name, value] of Object.entries({ ...area, overflow: "visible" }))
-    copy.setAttribute(name, String(value));
-  return copy;
+  return fill(copy, { ...area, overflow: "visible" });
 }

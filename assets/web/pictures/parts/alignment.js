@@ -1,6 +1,6 @@
 /** Draws one row for each tokeniser and one column for each grapheme, wrapped like a musical score. */
 
-import { html } from "../../core/dom.js";
+import { html, sum } from "../../core/dom.js";
 import { showText } from "../../encoder/labels.js";
 import { scrollingBox } from "./scrolling.js";
 
@@ -80,9 +80,7 @@ function drawCell({ text, columns, tokens, ...cell }, row, isBaseline, rightToLe
 /** @param {Py.Alignment} part @param {import("./context.js").Context} context */
 export function drawAlignment({ names, tokenizers, paragraphs }, context) {
   const letters = Math.max((context.room() - NAMES_WIDTH) / LETTER_WIDTH, 8);
-  const widths = paragraphs.map(({ segments }) =>
-    segments.reduce((sum, one) => sum + widthOf(one), 0),
-  );
+  const widths = paragraphs.map(({ segments }) => sum(segments.map(widthOf)));
   const filling = context.room() / (NAMES_WIDTH + Math.max(0, ...widths) * LETTER_WIDTH);
   const scale = context.fitted ? 1 : Math.min(Math.max(filling, 1), LARGEST_SCALE);
 

@@ -1,7 +1,7 @@
 /** Draws a token, as it looks everywhere, and sentences that hold tokens. */
 
 import { unlessOutdated, VOCABULARY } from "../../core/clicks.js";
-import { html } from "../../core/dom.js";
+import { button, html } from "../../core/dom.js";
 import { set } from "../../core/store.js";
 
 const COLOURS = 6;
@@ -24,16 +24,9 @@ export function drawChip(
     title: id === null ? null : `id ${id}`,
     dir: "ltr",
   };
+  const select = () => set({ token: String(id) });
   const chip = pick
-    ? html(
-        "button",
-        {
-          ...attributes,
-          type: "button",
-          onclick: unlessOutdated(() => set({ token: String(id) }), VOCABULARY),
-        },
-        label,
-      )
+    ? button(label, unlessOutdated(select, VOCABULARY), attributes)
     : html("span", attributes, label);
   return note ? html("span", { class: "tg-noted" }, chip, html("small", {}, note)) : chip;
 }

@@ -1,6 +1,6 @@
 /** Characters in fixed columns, with tokens drawn over them. See engine/pictures/grid.py. */
 
-import { html } from "../../core/dom.js";
+import { html, sum } from "../../core/dom.js";
 import { colourOf } from "./chips.js";
 import { scrollingBox } from "./scrolling.js";
 
@@ -75,8 +75,6 @@ function fittedWidths(rows) {
       widths[first] = Math.max(widths[first], ids.join(" ").length * DIGIT_WIDTH + BOX_MARGINS);
   return widths;
 }
-
-const sum = (/** @type {number[]} */ numbers) => numbers.reduce((a, b) => a + b, 0);
 
 /** Give the room that a fitted grid needs if it is not to wrap, in em. @param {Py.Grid} grid */
 export const roomForGrid = ({ rows }) =>

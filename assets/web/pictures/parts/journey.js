@@ -2,7 +2,7 @@
 
 import { unlessOutdated } from "../../core/clicks.js";
 import { addCandidate } from "../../widgets/chats/extend.js";
-import { counted, html } from "../../core/dom.js";
+import { button, counted, html } from "../../core/dom.js";
 import { colourOf, drawChip } from "./chips.js";
 import { explainOnPointing } from "./pointing.js";
 
@@ -156,19 +156,13 @@ function drawCandidates({ candidates, rest, adds_to }) {
     );
   const rows = candidates.map((candidate) => {
     const add = unlessOutdated(() => adds_to && addCandidate(adds_to, candidate));
-    const attributes = {
-      type: "button",
-      onclick: add,
+    const chip = html("span", {}, drawChip(candidate));
+    return button([chip, bar(candidate.probability, candidate.shown)], add, {
+      class: null,
       "aria-label": `Add ${candidate.label}, ${candidate.shown}`,
       "aria-disabled": String(!adds_to),
       ...pointable(candidate),
-    };
-    return html(
-      "button",
-      attributes,
-      html("span", {}, drawChip(candidate)),
-      bar(candidate.probability, candidate.shown),
-    );
+    });
   });
   const longest = Math.max(rest?.[0].length ?? 0, ...candidates.map(({ label }) => label.length));
   return html(

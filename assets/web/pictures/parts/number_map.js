@@ -1,6 +1,6 @@
 /** Draws the numbers 0 to 9,999, a hundred to a row, each coloured by how it is cut. */
 
-import { html, svg } from "../../core/dom.js";
+import { fill, html, svg } from "../../core/dom.js";
 
 const SIDE = 100;
 // The width of a number's square, in the units of the SVG.
@@ -68,8 +68,7 @@ export function drawNumberMap({ kinds, colours, description }) {
   function point(number) {
     if (number < 0 || number >= kinds.length) return;
     const { x, y } = cornerOf((current = number));
-    for (const [name, value] of Object.entries({ x: x - 1, y: y - 1, opacity: 1 }))
-      cursor.setAttribute(name, String(value));
+    fill(cursor, { x: x - 1, y: y - 1, opacity: 1 });
     readout.textContent = `${number} is cut as ${cutOf(number, Number(kinds[number]))}`;
   }
 

@@ -1,6 +1,6 @@
 /** Makes "Add to deck", which every picture has beside Download. */
 
-import { button, counted, html } from "../../core/dom.js";
+import { button, counted, html, inPlace } from "../../core/dom.js";
 import { writeQuery } from "../../core/link.js";
 import { appRoot, go, store } from "../../core/store.js";
 import { uploadsInUse } from "../../widgets/share.js";
@@ -23,11 +23,7 @@ export function addToDeckButton(picture) {
 }
 
 function linkToDeck() {
-  const onclick = (/** @type {MouseEvent} */ event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    go("deck", { open: ["mine"] });
-  };
+  const onclick = inPlace(() => go("deck", { open: ["mine"] }));
   const words = `Added: your deck has ${counted(myDeck().slides.length, "slide")}.`;
   return html("a", { href: new URL("deck#?open=mine", appRoot), onclick }, words);
 }

@@ -1,5 +1,6 @@
 /** Exports a deck: draws its slides behind a dialog, and then has Python make one file of them. */
 
+import { createDialog, showOnce } from "../../core/dialog.js";
 import { button, html } from "../../core/dom.js";
 import { addFile, removeFile } from "../../core/files.js";
 import { untilReady } from "../../core/status.js";
@@ -16,19 +17,12 @@ export async function exportDeck(deck, format) {
   const progress = html("progress", { max: deck.slides.length, value: 0 });
   const status = html("p", { role: "status" });
   const question = html("p");
-  const closer = button("Cancel", () => dialog.close());
-  const dialog = html(
-    "dialog",
-    { class: "tg tg-dialog tg-exporting", "aria-label": "Export the deck" },
-    html("header", {}, html("h2", {}, "Export the deck"), closer),
-    progress,
-    status,
-    question,
-  );
+  const header = { title: "Export the deck", style: "tg-exporting" };
+  const dialog = createDialog(header, progress, status, question);
+  const [closer] = dialog.querySelectorAll("button");
+  closer.textContent = "Cancel";
   const closed = new Promise((resolve) => dialog.addEventListener("close", () => resolve(null)));
-  closed.then(() => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
+  showOnce(dialog);
 
   /** @param {number} index */
   function starting(index) {
@@ -39,12 +33,7 @@ export async function exportDeck(deck, format) {
 
   /** @param {string} message @param {string} label */
   async function mayLoad(message, label) {
-    await new Promise((resolve) =>
-      question.append(
-        `${message} `,
-        button(label, () => resolve(null)),
-      ),
-    );
+    await new Promise((resolve) => question.append(`${message} `, button(label, resolve)));
     question.replaceChildren();
   }
 

@@ -1,6 +1,6 @@
 /** Lists a deck's slides. In the visitor's own deck each can be edited, moved and removed. */
 
-import { button, html } from "../../core/dom.js";
+import { button, html, inPlace } from "../../core/dom.js";
 import { appRoot } from "../../core/store.js";
 import { editSlide, MOST_EXPORTED, moveSlide, removeSlide } from "./decks.js";
 import { linkOf, readSteps, writeSteps } from "./markdown.js";
@@ -44,11 +44,7 @@ function thumbnail(slide, index, { pageNames }) {
     href: linkOf(slide, appRoot.href),
     title: "Open the live view",
     "aria-label": `Open the live view of slide ${index + 1}`,
-    onclick: (/** @type {MouseEvent} */ event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      openView(slide, {}, { replace: false });
-    },
+    onclick: inPlace(() => openView(slide, {}, { replace: false })),
     ondragstart: (/** @type {DragEvent} */ event) =>
       event.dataTransfer?.setData(DRAGGED, String(index)),
   };
@@ -66,29 +62,28 @@ const writtenOut = ({ title, notes, steps }) => [
 
 /** @param {Py.Slide} slide @param {number} index */
 function fields(slide, index) {
-  const save = (/** @type {Partial<Py.Slide>} */ edit) => editSlide(index, edit);
   const title = html("input", {
     type: "text",
     dir: "auto",
     value: slide.title,
     placeholder: "The picture's own title",
     "aria-label": `Title of slide ${index + 1}`,
-    oninput: () => save({ title: title.value }),
+    oninput: () => editSlide(index, { title: title.value }),
   });
   const notes = html("textarea", {
     rows: 2,
     dir: "auto",
     placeholder: "Notes for the speaker",
     "aria-label": `Notes on slide ${index + 1}`,
-    oninput: () => save({ notes: notes.value }),
+    oninput: () => editSlide(index, { notes: notes.value }),
   });
   notes.value = slide.notes;
   const stepCount = previewOf(slide)?.stepCount ?? (slide.steps.length ? Infinity : 0);
-  return [title, notes, stepCount > 1 && stepsField(slide, index, stepCount, save)];
+  return [title, notes, stepCount > 1 && stepsField(slide, index, stepCount)];
 }
 
-/** @param {Py.Slide} slide @param {number} index @param {number} stepCount @param {(edit: Partial<Py.Slide>) => void} save */
-function stepsField(slide, index, stepCount, save) {
+/** @param {Py.Slide} slide @param {number} index @param {number} stepCount */
+function stepsField(slide, index, stepCount) {
   const range = stepCount < Infinity ? `From 0 to ${stepCount - 1}. ` : "";
   const advice = `${range}Each one that you choose is a slide in an export.`;
   const hint = html("small", { class: "tg-quiet", "aria-live": "polite" }, advice);
@@ -100,7 +95,7 @@ function stepsField(slide, index, stepCount, save) {
     oninput: () => {
       let problem = "";
       try {
-        save({ steps: readSteps(field.value, stepCount, MOST_EXPORTED) });
+        editSlide(index, { steps: readSteps(field.value, stepCount, MOST_EXPORTED) });
       } catch (error) {
         problem = `Not saved. ${/** @type {Error} */ (error).message}`;
       }

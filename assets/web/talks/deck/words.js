@@ -1,6 +1,6 @@
 /** Draws a slide for a view that has words and no picture, such as a question of the lesson. */
 
-import { svg } from "../../core/dom.js";
+import { svg, svgFile } from "../../core/dom.js";
 import { headingOf } from "../present/screens.js";
 
 // The slide's size and margin, in pixels.
@@ -41,6 +41,5 @@ export function slideOfWords(screen, custom) {
   );
   const viewBox = `0 0 ${WIDTH} ${Math.max(y + MARGIN, HEIGHT)}`;
   const attributes = { width: WIDTH, height: HEIGHT, viewBox, "font-family": "Arial, sans-serif" };
-  const markup = new XMLSerializer().serializeToString(svg("svg", attributes, ...lines));
-  return { title, description, image: new Blob([markup], { type: "image/svg+xml" }) };
+  return { title, description, image: svgFile(svg("svg", attributes, ...lines)) };
 }

@@ -1,6 +1,7 @@
 /** A dialog that searches a long menu, and takes a Hub id or a path where the menu allows one. */
 
-import { button, html } from "../../core/dom.js";
+import { createDialog, showOnce } from "../../core/dialog.js";
+import { html } from "../../core/dom.js";
 import { AS_TYPED } from "../text_field.js";
 
 const letters = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -18,6 +19,7 @@ function matching(options, query) {
 }
 
 /**
+ * Open the search, and call `choose` with the value that the visitor picks.
  * @param {Py.Menu} spec
  * @param {(value: string) => void} choose
  */
@@ -37,15 +39,8 @@ export function openSearch(spec, choose) {
   });
   const list = html("div", { id: "tg-found", role: "listbox", "aria-label": "Found" });
   const hint = html("p", { class: "tg-quiet", role: "status" });
-  const close = button("Close", () => dialog.close());
-  const dialog = html(
-    "dialog",
-    { class: "tg tg-dialog tg-menu-search", "aria-label": "Find a tokeniser" },
-    html("header", {}, html("h2", {}, "Find a tokeniser"), close),
-    field,
-    list,
-    hint,
-  );
+  const header = { title: "Find a tokeniser", style: "tg-menu-search" };
+  const dialog = createDialog(header, field, list, hint);
   /** @type {HTMLElement[]} */
   let rows = [];
   let active = 0;
@@ -103,8 +98,6 @@ export function openSearch(spec, choose) {
     event.preventDefault();
   }
 
-  dialog.addEventListener("close", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
+  showOnce(dialog);
   search();
 }

@@ -1,7 +1,7 @@
 /** The messages editor: a box for each message, one for tools, and one for the whole JSON. */
 
 import { endsInPrefill, keysOf, openChat, parse, serialise } from "../chats/request.js";
-import { button, counted, html } from "../../core/dom.js";
+import { button, counted, html, optionsOf } from "../../core/dom.js";
 import { set } from "../../core/store.js";
 import { read } from "../controls.js";
 import { applyEdit, AS_TYPED } from "../text_field.js";
@@ -131,13 +131,9 @@ export function make(spec) {
   function messageRow(message, index, messages) {
     const { role } = keysOf(message);
     const name = `message ${index + 1}`;
-    const roles = [...new Set([...ROLES, message[role]])];
-    const menu = html(
-      "select",
-      { "aria-label": `Role of ${name}` },
-      ...roles.map((one) => html("option", { value: one }, one)),
-    );
-    menu.value = message[role];
+    const roles = [...new Set([...ROLES, message[role]])].map((one) => [one, one]);
+    const options = optionsOf(roles, message[role]);
+    const menu = html("select", { "aria-label": `Role of ${name}` }, ...options);
     menu.addEventListener("change", () => {
       message[role] = menu.value;
       saveTyping();

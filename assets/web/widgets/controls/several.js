@@ -1,6 +1,6 @@
 /** Several of a list: those that are chosen, each a button that removes it, and a menu of the rest. */
 
-import { button, html } from "../../core/dom.js";
+import { button, html, optionsOf } from "../../core/dom.js";
 import { set, store } from "../../core/store.js";
 
 /**
@@ -42,10 +42,7 @@ export function make(spec) {
     shown = JSON.stringify(values);
     const rest = spec.options.filter(([value]) => !values.includes(value));
     list.replaceChildren(...values.map(removable));
-    menu.replaceChildren(
-      html("option", { value: "" }, "Add…"),
-      ...rest.map(([value, label]) => html("option", { value }, label)),
-    );
+    menu.replaceChildren(...optionsOf([["", "Add…"], ...rest]));
     menu.hidden = !rest.length;
   }
 

@@ -1,6 +1,6 @@
 /** The Load button of a model, and all that follows it: progress, Cancel, and what went wrong. */
 
-import { button, html } from "../../../core/dom.js";
+import { button, html, problemLine } from "../../../core/dom.js";
 import { untilReady } from "../../../core/status.js";
 import { rerun, set, wholeView } from "../../../core/store.js";
 import { tryStorage } from "../../../core/stored.js";
@@ -89,7 +89,7 @@ class Loader {
     const load = button(label, () => this.#load(), { class: "tg-button tg-primary" });
     const offline = "caches" in self ? ", even offline" : "";
     const gain = html("span", { class: "tg-quiet" }, `Runs your text in this browser${offline}.`);
-    if (problem) this.#show(html("p", { class: "tg-problem", role: "alert" }, problem), load);
+    if (problem) this.#show(problemLine(problem), load);
     else this.#show(load, gain);
   }
 
