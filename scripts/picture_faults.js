@@ -133,7 +133,7 @@ async () => {
       const found = {};
       for (const picture of tokenglassPictures.pictures()) {
         // The middle of an animation has the most going on.
-        if (picture.steps() > 1) picture.goTo(Math.floor(picture.steps() / 2));
+        if (picture.steps() > 1) picture.player.jump(Math.floor(picture.steps() / 2));
         await settle();
         const identity = JSON.stringify([picture.key, picture.title(), picture.footer.textContent]);
         if (!seen.has(identity)) found[picture.key] = picture.title();

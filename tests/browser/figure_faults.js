@@ -109,7 +109,7 @@ async ({ sizes, skipped }) => {
     for (const step of new Set([Math.floor(last / 2), shownStep])) {
       // Drawn before the page goes there, as a deck does it; and high enough for all of it.
       const file = await picture.render({ step, size: { width: 1920, height: 6000 } });
-      if (last) picture.goTo(step);
+      if (last) picture.player.jump(step);
       do await new Promise((resolve) => setTimeout(resolve, last ? 300 : 0));
       while (!document.documentElement.hasAttribute("data-ready"));
       const all = [...contentFaults(mount(await file.text()), picture)];

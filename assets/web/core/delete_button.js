@@ -14,7 +14,7 @@ export function deleteButton(label, question, remove, attributes) {
   });
   const asking = html(
     "span",
-    { class: "tg-confirm", role: "group", "aria-label": question },
+    { class: "tg-row tg-confirm", role: "group", "aria-label": question },
     question,
     button("Delete for good", remove),
     keep,

@@ -7,7 +7,7 @@ import { html } from "./dom.js";
 
 const unanswered = html(
   "div",
-  { class: "tg tg-unanswered", role: "status" },
+  { class: "tg tg-corner tg-unanswered", role: "status" },
   html(
     "p",
     { class: "tg-note" },

@@ -64,7 +64,7 @@ export class Picture {
       class: "tg-action tg-download",
       "aria-haspopup": "dialog",
     });
-    const foot = html("div", { class: "tg-foot" }, this.footer, this.#reset, this.download);
+    const foot = html("div", { class: "tg-row tg-foot" }, this.footer, this.#reset, this.download);
     this.figure = html("figure", { class: "tg-picture" }, this.caption, this.body, foot);
     root.append(this.figure);
     framed.set(this.figure, this);

@@ -157,7 +157,7 @@ const MAKERS = {
     const show = () => {
       for (const tab of tabs) tab.setAttribute("aria-pressed", String(tab.value === read(spec)));
     };
-    const group = { class: "tg-tabs", role: "group", "aria-label": spec.label };
+    const group = { class: "tg-row", role: "group", "aria-label": spec.label };
     return { element: html("div", group, ...tabs), show };
   },
 
@@ -255,7 +255,7 @@ export function createControls(row) {
 
 /** @param {HTMLElement} root @returns {Py.Update<"controls">} */
 export function create(root) {
-  root.classList.add("tg-controls");
+  root.classList.add("tg-row", "tg-controls");
   const update = createControls(root);
   /** @type {string[]} */
   let wereInUse = [];

@@ -38,11 +38,11 @@ export function create(root) {
   /** @type {Py.DeckEditor} */
   let props;
   const sharing = createDeckSharing();
-  const content = html("div", { class: "tg-deck" });
+  const content = html("div", { class: "tg-stack tg-deck" });
   const notSaved = problemLine();
   const undoBar = createUndoBar(() => draw());
   // Above the slides, so that Undo stays under the pointer as they come and go.
-  const pinned = html("div", { class: "tg-deck-pinned" }, undoBar.element, notSaved);
+  const pinned = html("div", { class: "tg-stack tg-deck-pinned" }, undoBar.element, notSaved);
   const tabRow = html("div");
   root.append(tabRow, pinned, content, sharing.dialog);
   root.dataset.singleClicks = "";
@@ -92,7 +92,7 @@ export function create(root) {
     const names = Object.entries({ ...linked, mine: "My deck", ...props.shipped });
     return html(
       "div",
-      { class: "tg-tabs", role: "group", "aria-label": "Decks" },
+      { class: "tg-row", role: "group", "aria-label": "Decks" },
       ...names.map(([name, label]) =>
         button(label, () => name === current || openDeck(name), {
           class: "tg-tab",
@@ -126,7 +126,7 @@ export function create(root) {
     };
     return html(
       "div",
-      { class: "tg-deck-bar" },
+      { class: "tg-row" },
       props.opened ? heading : field,
       button(`Present ${counted(slides.length, "slide")}`, () => presentFrom(0), {
         class: "tg-button tg-primary",
@@ -153,7 +153,7 @@ export function create(root) {
     };
     return html(
       "p",
-      { class: "tg-deck-notice tg-quiet" },
+      { class: "tg-row tg-deck-notice tg-quiet" },
       "This browser keeps your deck and its earlier versions until you delete them.",
       deleteButton("Delete my deck", "This cannot be undone.", remove),
     );
@@ -172,7 +172,7 @@ export function create(root) {
       deck.slides.length > 0 && bar(deck),
       problem,
       deck.slides.length
-        ? html("ol", { class: "tg-slides" }, ...drawSlides(deck.slides, list))
+        ? html("ol", { class: "tg-list tg-slides" }, ...drawSlides(deck.slides, list))
         : html("p", { class: "tg-empty-deck" }, EMPTY),
       keeping(),
     ];

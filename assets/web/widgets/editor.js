@@ -31,8 +31,12 @@ export function create(root) {
     placeholder: "Type or paste some text",
     clears: ["step"],
   };
-  const presets = html("div", { class: "tg-presets", role: "group", "aria-label": "Presets" });
-  const controls = html("div", { class: "tg-controls" });
+  const presets = html("div", {
+    class: "tg-row tg-presets",
+    role: "group",
+    "aria-label": "Presets",
+  });
+  const controls = html("div", { class: "tg-row tg-controls" });
   const note = html("p", { class: "tg-note", hidden: true });
   const updateControls = createControls(controls);
   /** @type {ReturnType<typeof textField> | undefined} */
@@ -47,7 +51,11 @@ export function create(root) {
     root.dataset.ignoredBy = props.ignored_by.join(" ");
     if (!field) {
       field = textField(options);
-      root.append(field.box, html("div", { class: "tg-under-box" }, presets, controls), note);
+      root.append(
+        field.box,
+        html("div", { class: "tg-row tg-under-box" }, presets, controls),
+        note,
+      );
       field.fit();
     }
     field.follow();

@@ -77,7 +77,7 @@ function drawStops(stops, current) {
   const steps = stops.filter(({ number }) => number).length;
   return html(
     "nav",
-    { class: "tg-stops", "aria-label": "Steps" },
+    { class: "tg-row tg-stops", "aria-label": "Steps" },
     html("div", { class: "tg-steps" }, ...links.slice(0, steps)),
     ...links.slice(steps),
   );
@@ -95,7 +95,7 @@ function drawOnward({ next, explore, end }) {
     quizAsLeft = {};
     set({ ...LEFT_BEHIND, topic: null }, { push: true });
   };
-  const attributes = { class: "tg-onward", "aria-label": "Go on", "data-aside": true };
+  const attributes = { class: "tg-row tg-onward", "aria-label": "Go on", "data-aside": true };
   return html(
     "nav",
     attributes,

@@ -72,7 +72,7 @@ export function create(root) {
       html(
         "div",
         {
-          class: "tg-stage",
+          class: "tg-row tg-stage",
           "data-short": row.length <= SHORT_TEXT,
           "data-list": "words",
           "data-fewest": 1,

@@ -4,7 +4,8 @@ import { html } from "../core/dom.js";
 
 /** @param {HTMLElement} root @returns {Py.Update<"prose">} */
 export function create(root) {
-  const [words, title] = [html("div", { class: "tg-explanation tg-prose" }), html("summary")];
+  const words = html("div", { class: "tg-explanation tg-prose" });
+  const title = html("summary", { class: "tg-fold" });
   return (props) => {
     words.innerHTML = props.html;
     title.textContent = props.title;

@@ -66,7 +66,7 @@ export async function linkTo(params) {
  */
 export function createLinkDialog(title, parameter, advice) {
   const status = html("p", { role: "status", class: "tg-quiet" });
-  const code = html("div", { class: "tg-qr" });
+  const code = html("div", { class: "tg-quiet tg-qr" });
   const note = html("p", { class: "tg-note" });
   const link = copyRow("Link", "Copy link", status);
   const dialog = createDialog({ title, status }, code, note, advice, link.element);

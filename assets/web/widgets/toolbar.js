@@ -34,7 +34,7 @@ export function create(root) {
     isPresenting() ? stopPresenting() : actions().present(),
   );
   const problem = problemLine();
-  const updating = html("span", { class: "tg-updating" }, "Updating…");
+  const updating = html("span", { class: "tg-quiet tg-updating" }, "Updating…");
   const shareButton = button("Share", () => actions().share());
   root.append(
     stage.heading,

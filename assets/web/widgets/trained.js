@@ -50,7 +50,7 @@ export function create(root) {
     };
     return html(
       "li",
-      {},
+      { class: "tg-row" },
       html("bdi", {}, stored.label),
       isInUse
         ? button("Stop using “trained”", () => set({ tokenizer: null }))
@@ -72,6 +72,7 @@ export function create(root) {
     const shown = learned;
     const isInUse = isWanted() && stored.length > 0 && stored[0].fingerprint === shown?.fingerprint;
     const note = !stored.length ? NONE_STORED : isInUse ? IN_USE : EARLIER_IN_USE;
+    const list = { class: "tg-list tg-stack", "aria-label": "Your tokenisers" };
     const parts = [
       shown &&
         !isInUse &&
@@ -79,7 +80,7 @@ export function create(root) {
       isWanted() && html("p", { class: isInUse ? "" : "tg-note", role: "status" }, note),
       isRefused && problemLine(NOT_SAVED),
       stored.length > 0 && html("p", { class: "tg-quiet" }, "Kept in this browser until deleted:"),
-      stored.length > 0 && html("ul", { "aria-label": "Your tokenisers" }, ...stored.map(listed)),
+      stored.length > 0 && html("ul", list, ...stored.map(listed)),
     ];
     root.replaceChildren(...parts.filter((part) => part instanceof Node));
   }

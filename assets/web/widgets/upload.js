@@ -19,7 +19,7 @@ export function create(root) {
   // It covers the whole box, so the browser itself takes files that are dropped there.
   const input = html("input", { type: "file", onchange: () => whileBusy(addChosen) });
   const [label, hint] = [html("span"), html("span", { class: "tg-quiet" })];
-  const list = html("ul", { class: "tg-files", "data-single-clicks": true });
+  const list = html("ul", { class: "tg-list tg-row tg-files", "data-single-clicks": true });
   const problem = problemLine();
   const choose = html("span", { class: "tg-button", "aria-hidden": "true" }, "Choose or drop");
   root.append(html("label", { class: "tg-drop" }, choose, label, hint, input), list, problem);

@@ -18,7 +18,10 @@ export function createMenu(open) {
   const sections = [...new Set(site.pages.map((page) => page.section))].flatMap((section) => {
     const pages = site.pages.filter((page) => page.section === section);
     const items = pages.map((page) => html("li", {}, links.get(page)));
-    return [html("p", {}, section), html("ul", { "aria-label": section }, ...items)];
+    return [
+      html("p", {}, section),
+      html("ul", { class: "tg-list", "aria-label": section }, ...items),
+    ];
   });
   const opener = toggle("☰", "Open the menu", true);
   const closer = toggle("«", "Close the menu", false);
@@ -28,7 +31,7 @@ export function createMenu(open) {
     { class: "tg-site-panel", "aria-label": "Pages" },
     html("div", { class: "tg-site-name" }, "Tokenglass", closer),
     ...sections,
-    html("div", { class: "tg-site-extras" }, themeChoice(), offlineControl, licences),
+    html("div", { class: "tg-quiet tg-site-extras" }, themeChoice(), offlineControl, licences),
   );
 
   /** @param {boolean} isOpen */

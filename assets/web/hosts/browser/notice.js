@@ -32,8 +32,8 @@ const loads = new Map();
 
 const bar = html("progress", { "aria-label": "Loading" });
 const words = html("span");
-const loading = html("p", { class: "tg-site-loading" }, words, bar);
-export const noticeCorner = html("div", { class: "tg tg-site-notice" });
+const loading = html("p", { class: "tg-quiet tg-site-loading" }, words, bar);
+export const noticeCorner = html("div", { class: "tg tg-corner tg-site-notice" });
 
 export const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(1);
 

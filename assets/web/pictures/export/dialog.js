@@ -115,7 +115,7 @@ export function openDownloads(picture) {
     warning,
     html(
       "div",
-      { class: "tg-formats" },
+      { class: "tg-row" },
       ...formats.map((format) => saveButton(format, () => picture.render({ format }))),
       picture.steps() > 1 && appRoot && saveButton("gif", makeGif),
       button("Copy image", () => attempt("The image could not be copied", copyImage)),

@@ -49,7 +49,7 @@ export class Sheet {
       attributes,
       title.length > 0 && html("div", { class: "tg-sheet-title" }, ...title),
       this.body,
-      choices.footer && html("div", { class: "tg-sheet-footer" }, ...credits),
+      choices.footer && html("div", { class: "tg-quiet tg-sheet-footer" }, ...credits),
     );
     document.body.append(this.element);
   }

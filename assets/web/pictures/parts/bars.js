@@ -17,7 +17,7 @@ export function drawBars({ labels, series, ticks, reach, title, label_title, lab
     const style = `width:${along(values[row])};background:${colours[row]}`;
     return html(
       "div",
-      {},
+      { class: "tg-bars-bar" },
       html("i", { style, "data-value": values[row] }),
       html("span", {}, shown[row]),
     );
@@ -52,10 +52,10 @@ export function drawBars({ labels, series, ticks, reach, title, label_title, lab
     "div",
     attributes,
     html("div", { class: "tg-bars-rules" }, ...rules),
-    html("span", { class: "tg-bars-heading" }, label_title),
+    html("span", { class: "tg-quiet tg-bars-heading" }, label_title),
     html("div", { class: "tg-key" }, ...key),
     html("div", { class: "tg-bars-rows", "data-list": "bars", "data-fewest": 3 }, ...rows),
-    html("div", { class: "tg-bars-ticks" }, ...numbers),
-    html("span", { class: "tg-bars-title" }, title),
+    html("div", { class: "tg-quiet tg-bars-ticks" }, ...numbers),
+    html("span", { class: "tg-quiet tg-bars-title" }, title),
   );
 }

@@ -49,7 +49,11 @@ export function drawJourney(part, context) {
   const stages = html(
     "div",
     { class: "tg-journey-stages" },
-    html("div", { class: "tg-journey-names" }, ...names.map((name) => html("span", {}, name))),
+    html(
+      "div",
+      { class: "tg-quiet tg-journey-names" },
+      ...names.map((name) => html("span", {}, name)),
+    ),
     tokens.length < part.tokens.length && html("span", { class: "tg-journey-earlier" }, "…"),
     ...tokens.map((token) => drawToken(token, (colour = colourOf(token.id, colour)))),
   );
@@ -150,7 +154,7 @@ function drawCandidates({ candidates, rest, adds_to }) {
   const bar = (value, shown) =>
     html(
       "span",
-      { class: "tg-journey-bar" },
+      { class: "tg-bars-bar" },
       html("i", { style: `width:${(100 * value) / reach}%`, "data-value": value }),
       html("span", {}, shown),
     );

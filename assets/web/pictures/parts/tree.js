@@ -19,7 +19,7 @@ function drawTree(tree) {
  */
 export function drawTrees({ words }, context) {
   const drawWord = (/** @type {Py.TreeNode[]} */ trees) =>
-    html("div", { class: "tg-word-trees" }, ...trees.map(drawTree));
-  const attributes = { class: "tg-trees tg-whole", "data-list": "trees", "data-fewest": 1 };
+    html("div", { class: "tg-row tg-word-trees" }, ...trees.map(drawTree));
+  const attributes = { class: "tg-row tg-trees tg-whole", "data-list": "trees", "data-fewest": 1 };
   return scrollingBox(attributes, words.map(drawWord), context);
 }

@@ -28,10 +28,10 @@ export const drawSlides = (slides, list) =>
     return html(
       "li",
       list.editable ? dropTarget(index, list) : {},
-      html("b", { class: "tg-slide-number" }, String(index + 1)),
+      html("b", { class: "tg-quiet tg-slide-number" }, String(index + 1)),
       thumbnail(slide, index, list),
-      html("div", { class: "tg-slide-words" }, ...words),
-      html("div", { class: "tg-slide-buttons" }, present, ...edits),
+      html("div", { class: "tg-stack tg-slide-words" }, ...words),
+      html("div", { class: "tg-row" }, present, ...edits),
     );
   });
 
@@ -86,7 +86,7 @@ function fields(slide, index) {
 function stepsField(slide, index, stepCount) {
   const range = stepCount < Infinity ? `From 0 to ${stepCount - 1}. ` : "";
   const advice = `${range}Each one that you choose is a slide in an export.`;
-  const hint = html("small", { class: "tg-quiet", "aria-live": "polite" }, advice);
+  const hint = html("small", { "aria-live": "polite" }, advice);
   const field = html("input", {
     type: "text",
     value: writeSteps(slide.steps),
@@ -103,7 +103,7 @@ function stepsField(slide, index, stepCount) {
       field.setAttribute("aria-invalid", String(Boolean(problem)));
     },
   });
-  return html("label", { class: "tg-slide-steps" }, "Steps", field, hint);
+  return html("label", { class: "tg-row tg-slide-steps" }, "Steps", field, hint);
 }
 
 /** @param {number} index @param {number} count @param {List} list */

@@ -29,7 +29,7 @@ export function createUndoBar(redraw) {
   const undo = make("undo", "Undo", "Ctrl+Z or ⌘Z");
   const redo = make("redo", "Redo", "Ctrl+Shift+Z or ⇧⌘Z");
   const status = html("span", { class: "tg-quiet", role: "status" });
-  const element = html("div", { class: "tg-deck-undo", hidden: true }, undo, redo, status);
+  const element = html("div", { class: "tg-row tg-deck-undo", hidden: true }, undo, redo, status);
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {

@@ -40,7 +40,7 @@ function fitWords(element) {
 export function createStage() {
   const page = document.documentElement;
   const heading = html("p", { class: "tg-stage-heading", role: "heading", "aria-level": 1 });
-  const place = html("span", { class: "tg-stage-place", "aria-live": "polite" });
+  const place = html("span", { class: "tg-quiet tg-stage-place", "aria-live": "polite" });
   const options = button("Options", () => showOptions(!page.hasAttribute("data-options")));
   const notes = html("p", { class: "tg-stage-notes", dir: "auto", hidden: true });
   const notesButton = button("Notes", () => {

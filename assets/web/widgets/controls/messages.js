@@ -65,7 +65,7 @@ const serialisedUnlessText = (value, indent) =>
 
 /** @param {Py.Messages} spec @returns {import("../controls.js").Control} */
 export function make(spec) {
-  const list = html("div", { class: "tg-messages-list" });
+  const list = html("div", { class: "tg-stack" });
   const ending = remark("");
   const addButton = button("Add a message", addMessage);
   const toolsButton = button("Tools", () => open(panel === "tools" ? "" : "tools"));
@@ -80,9 +80,9 @@ export function make(spec) {
     ending,
     html(
       "div",
-      { class: "tg-under-box" },
-      html("div", { class: "tg-presets" }, addButton, toolsButton, jsonButton),
-      html("div", { class: "tg-presets" }, ...presets),
+      { class: "tg-row tg-under-box" },
+      html("div", { class: "tg-row" }, addButton, toolsButton, jsonButton),
+      html("div", { class: "tg-row" }, ...presets),
     ),
   );
   /** What the boxes hold. Only a change from elsewhere redraws them. @type {string | undefined} */
@@ -147,7 +147,11 @@ export function make(spec) {
       "div",
       { class: "tg-message" },
       menu,
-      html("div", {}, ...contentBoxes(message, `Message ${index + 1}`, saveTyping)),
+      html(
+        "div",
+        { class: "tg-stack" },
+        ...contentBoxes(message, `Message ${index + 1}`, saveTyping),
+      ),
       button("×", remove, { "aria-label": `Remove ${name}`, disabled: messages.length === 1 }),
     );
   }

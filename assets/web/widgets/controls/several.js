@@ -9,7 +9,7 @@ import { set, store } from "../../core/store.js";
  */
 export function make(spec) {
   const labels = new Map(spec.options);
-  const list = html("span", { class: "tg-presets" });
+  const list = html("span", { class: "tg-chosen" });
   const menu = html("select", { "aria-label": `Add to: ${spec.label}` });
 
   /** List the chosen values, by the same rule as `Options.several` in Python. */

@@ -47,7 +47,7 @@ export function showLoader(root, offer, python) {
 }
 
 class Loader {
-  element = html("div", { class: "tg-model-loader" });
+  element = html("div", { class: "tg-row tg-model-loader" });
   #offer;
   #python;
   #download;
