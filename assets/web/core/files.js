@@ -1,6 +1,8 @@
 /** Gives the host a visitor's files. It may drop its copy, so the browser's store keeps one. */
 
 import { host } from "./host.js";
+import { untilReady, whileBusy } from "./status.js";
+import { set } from "./store.js";
 import { fileOf, idOf, keepUpload, newFileId } from "./stored_files.js";
 
 /** Upload and store a file, and return the value that stands for it in the view. @param {File} chosen */
@@ -13,10 +15,25 @@ export async function addFile(chosen) {
   return `${id}/${file.name}`;
 }
 
-/** @param {string} entry */
+/** Delete an upload, here and on the host. @param {string} entry */
 export function removeFile(entry) {
   keepUpload(entry, null);
   host.forget(idOf(entry));
+}
+
+/**
+ * Give Python a file for one run of the page, and then delete it.
+ * @param {string} parameter @param {File} file @param {import("./view.js").Changes} changes For that run.
+ */
+export async function passFile(parameter, file, changes) {
+  let entry = "";
+  await whileBusy(async () => {
+    entry = await addFile(file);
+    set({ [parameter]: entry, ...changes });
+  });
+  await untilReady();
+  set({ [parameter]: null }, { browserOnly: true });
+  removeFile(entry);
 }
 
 /** Upload again the files that the host has dropped. @param {string[]} ids */

@@ -24,7 +24,6 @@ import { Transport } from "./transport.js";
 import { isAboutFiles, View } from "./view.js";
 
 /** @typedef {import("./link.js").Params} Params */
-/** @typedef {import("./view.js").Changes} Changes */
 /** @typedef {{page: string, carries: string[], positions: string[], limits: View["limits"]}} Arrival */
 
 export const store = new View();
@@ -67,7 +66,7 @@ export function subscribe(owner, listener) {
 
 /**
  * Change the view, and with it the address and the page.
- * @param {Changes} changes A null removes the parameter.
+ * @param {import("./view.js").Changes} changes A null removes the parameter.
  * @param {{typing?: boolean, push?: boolean, browserOnly?: boolean}} [how] `push` adds a history
  *   entry, `typing` waits for a pause, and `browserOnly` changes nothing that Python computes.
  */
@@ -143,13 +142,12 @@ export function finish(result) {
   if (origin === "edited") address.record();
 }
 
-/** @param {string} text */
-function countCharacters(text) {
-  return text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
+/** Tell whether a text has more characters than the limit. @param {string} text */
+export function isTooLong(text) {
+  if (text.length <= store.limits.text) return false;
+  const surrogatePairs = text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0;
+  return text.length - surrogatePairs > store.limits.text;
 }
-
-export const isTooLong = (/** @type {string} */ text) =>
-  text.length > store.limits.text && countCharacters(text) > store.limits.text;
 
 const keepView = () => writeStored("tab", "view", store.memory());
 

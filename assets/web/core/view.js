@@ -24,6 +24,9 @@ const outlastsReload = (/** @type {string} */ name) =>
 const only = (params, wanted) =>
   Object.fromEntries(Object.entries(params).filter(([name]) => wanted(name)));
 
+/** Make the change that removes these parameters. @param {string[]} names @returns {Changes} */
+export const removing = (names) => Object.fromEntries(names.map((name) => [name, null]));
+
 export class View {
   page = "";
   /** Replaced, never changed in place. @type {Params} */

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {import("./clusters.js").Cluster} Cluster
- * @typedef {{key: string, ids: number[], characters: number, bytes: number, normalised?: boolean, dropped?: boolean, unread?: string[], clusters: () => Cluster[]}} Block
+ * @typedef {{ids: number[], characters: number, bytes: number, normalised?: boolean, dropped?: boolean, unread?: string[], clusters: () => Cluster[]}} Block
  */
 
 // A cut at a line's start does not show; one between words breaks the line, so it is rarer.
@@ -27,7 +27,7 @@ function blockEnd(text, start) {
   return WORD_END.test(text) ? WORD_END.lastIndex : text.length;
 }
 
-/** @param {import("./bpe.js").Encoder} encoder @param {boolean} special @returns {(text: string) => Block[]} */
+/** Make a function that tokenises a text, and reuses the last text's blocks. @param {import("./bpe.js").Encoder} encoder @param {boolean} special @returns {(text: string) => Block[]} */
 export function createBlockReader(encoder, special) {
   /** @type {Map<string, Block>} */
   let known = new Map();
@@ -44,8 +44,7 @@ export function createBlockReader(encoder, special) {
       const followed = rest && part.endsWith("\n") && !encoder.startsWithAdded(rest, special);
       const next = followed ? String.fromCodePoint(rest.codePointAt(0) ?? 0) : "";
       const key = `${next.length}${next}${part}`;
-      const block =
-        known.get(key) ?? before.get(key) ?? readBlock(encoder, key, part, next, special);
+      const block = known.get(key) ?? before.get(key) ?? readBlock(encoder, part, next, special);
       known.set(key, block);
       blocks.push(block);
     }
@@ -53,8 +52,8 @@ export function createBlockReader(encoder, special) {
   };
 }
 
-/** @param {import("./bpe.js").Encoder} encoder @param {string} key @param {string} text @param {string} next @param {boolean} special @returns {Block} */
-function readBlock(encoder, key, text, next, special) {
+/** @param {import("./bpe.js").Encoder} encoder @param {string} text @param {string} next @param {boolean} special @returns {Block} */
+function readBlock(encoder, text, next, special) {
   const ids = encoder.encode(text + next, special);
   ids.length -= encoder.encode(next, special).length;
   const bytes = utf8.encode(text);
@@ -63,7 +62,6 @@ function readBlock(encoder, key, text, next, special) {
   const spelled = ids.reduce((sum, id) => sum + encoder.bytesOf(id).length, 0);
   const dropped = spelled < (normalised ? utf8.encode(normal) : bytes).length;
   return {
-    key,
     ids,
     normalised,
     dropped,

@@ -13,7 +13,7 @@ import { showText } from "./labels.js";
 export const RIGHT_TO_LEFT =
   /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
-/** @param {Record<string, string[]>} tokens @returns {Names} */
+/** Look a token's bytes and label up in a table from Python. @param {Record<string, string[]>} tokens @returns {Names} */
 export const namesFrom = (tokens) => (id) => ({ hex: tokens[id][0], label: tokens[id][1] });
 
 /** Tell whether text is right-to-left, and so must be one running line: boxes would undo its order. @param {Cluster[]} clusters */
@@ -26,6 +26,7 @@ export function coloursOf(clusters) {
 }
 
 /**
+ * Draw one cluster: a chip, stripes for tokens that share it, or what replaced or dropped it.
  * @param {Cluster} cluster @param {number[]} colours @param {Names} names
  * @param {string} [idAttribute] The main view alone uses data-token-id.
  */
@@ -101,7 +102,7 @@ export function withIdsUnder(drawn, [text, ids]) {
   return drawn;
 }
 
-/** @param {HTMLElement} element @param {boolean} running */
+/** Lay clusters out as running text, or as boxes. @param {HTMLElement} element @param {boolean} running */
 export function setRunning(element, running, idsUnder = false) {
   element.classList.toggle("tg-running", running && !idsUnder);
   const direction = running ? "auto" : "ltr";

@@ -19,13 +19,13 @@ function symbolFor(character) {
 /** @param {number[]} bytes */
 export const hexOf = (bytes) => bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
-/** @param {string} hex */
+/** Write hex in pairs: "e282" gives "E2 82". @param {string} hex */
 export const spacedHex = (hex) => hex.toUpperCase().replace(/..(?!$)/g, "$& ");
 
 /** Make the white space of running text visible. @param {string} text */
 export const showText = (text) => text.replace(UNSEEN_IN_TEXT, symbolFor);
 
-/** @param {number[]} bytes */
+/** Write a token's bytes as text, with stray bytes in hex. @param {number[]} bytes */
 export function labelOf(bytes) {
   let label = "";
   /** @type {number[]} */

@@ -4,6 +4,7 @@ import { unlessOutdated, VOCABULARY } from "../core/clicks.js";
 import { crc32 } from "../core/crc32.js";
 import { button, counted, html, putInOrder, svg } from "../core/dom.js";
 import { get, set, store, subscribe } from "../core/store.js";
+import { removing } from "../core/view.js";
 import { keepInTab } from "./controls/stored_text.js";
 import { make as optionsButton, unfoldOptions } from "./controls/options.js";
 import { textField } from "./text_field.js";
@@ -23,8 +24,7 @@ const allowing = (name) => (store.params._load ?? []).slice(-20).concat(name);
 
 /** Put a control's new value in the view. @param {Field} spec @param {string} value @param {{typing?: boolean}} [how] */
 export function write(spec, value, how) {
-  /** @type {import("../core/store.js").Changes} */
-  const changes = Object.fromEntries((spec.clears ?? []).map((name) => [name, null]));
+  const changes = removing(spec.clears ?? []);
   if (spec.type !== "choice" || spec.place == null) changes[spec.name] = value;
   else {
     const values = [...(store.params[spec.name] ?? spec.defaults ?? [])];
@@ -216,10 +216,8 @@ const MAKERS = {
     const press = () => {
       if (fits()) set({ [spec.name]: edited(read(spec), spec.steps) }, { push: true });
     };
-    const element = button(spec.label, press, {
-      "data-edits": true,
-      class: `tg-button ${spec.primary ? "tg-primary" : ""}`,
-    });
+    const element = button(spec.label, press);
+    element.classList.toggle("tg-primary", Boolean(spec.primary));
     return { element, show: () => element.toggleAttribute("disabled", !fits()) };
   },
 };

@@ -11,8 +11,7 @@ import { deleteButton } from "../core/delete_button.js";
 import { button, counted, html, problemLine, saveFile, say } from "../core/dom.js";
 import { showSlide } from "../talks/present/clicker.js";
 import { isPresenting } from "../talks/present/stage.js";
-import { addFile, removeFile } from "../core/files.js";
-import { untilReady, whileBusy } from "../core/status.js";
+import { passFile } from "../core/files.js";
 import { linkEnding } from "../core/link.js";
 import { importedWhenOnline } from "../core/retry.js";
 import { get, publicRoot, set } from "../core/store.js";
@@ -40,7 +39,7 @@ export function create(root) {
   const sharing = createDeckSharing();
   const content = html("div", { class: "tg-stack tg-deck" });
   const notSaved = problemLine();
-  const undoBar = createUndoBar(() => draw());
+  const undoBar = createUndoBar(draw);
   // Above the slides, so that Undo stays under the pointer as they come and go.
   const pinned = html("div", { class: "tg-stack tg-deck-pinned" }, undoBar.element, notSaved);
   const tabRow = html("div");
@@ -70,14 +69,8 @@ export function create(root) {
   /** Send the chosen file to Python, which reads it and gives it back as `opened`. */
   async function openFile() {
     const [file] = chooser.files ?? [];
-    let entry = "";
-    await whileBusy(async () => {
-      entry = await addFile(file).finally(() => (chooser.value = ""));
-      set({ [UPLOAD]: entry, open: "mine", deck: null });
-    });
-    await untilReady();
-    set({ [UPLOAD]: null }, { browserOnly: true });
-    removeFile(entry);
+    chooser.value = ""; // or choosing the same file again would be no change
+    await passFile(UPLOAD, file, { open: "mine", deck: null });
   }
 
   /** @param {number} index */

@@ -2,29 +2,28 @@
 
 import { isOutdated, unlessOutdated } from "../core/clicks.js";
 import { button, html, inPlace, problemLine } from "../core/dom.js";
+import { removing } from "../core/view.js";
 import { forgetAnswers, record, restoreAnswers, SHOWN } from "./first_answers.js";
 import { colourOf } from "../pictures/parts/chips.js";
 import { get, set } from "../core/store.js";
 import { hrefOf } from "./page_link.js";
 
 // What belongs to one stop, and so does not go on to the next.
-const LEFT_BEHIND = Object.fromEntries(
-  [
-    "guess",
-    "quiz",
-    "answers",
-    "text",
-    "token",
-    "language",
-    "step",
-    "figure",
-    "screen",
-    "zoom",
-    "hide",
-    "pin",
-    "links",
-  ].map((name) => [name, null]),
-);
+const LEFT_BEHIND = removing([
+  "guess",
+  "quiz",
+  "answers",
+  "text",
+  "token",
+  "language",
+  "step",
+  "figure",
+  "screen",
+  "zoom",
+  "hide",
+  "pin",
+  "links",
+]);
 // A question stands for as long as the view stays on its stop.
 const STOP = ["topic"];
 /** @type {Record<string, string>} */

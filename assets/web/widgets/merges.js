@@ -50,17 +50,10 @@ export function create(root) {
       if (step === 0) box.append(drawChip({ id: null, label: word.label }));
       else if (word.looked_up && last) box.append(...word.ids.map(chip));
       else {
-        /** @type {HTMLElement | null} A pair that still waits for its right half. */
-        let pair = null;
-        for (const place of places) {
-          const drawn = chip(row[place] ?? 0);
-          if (pair) {
-            pair.append(drawn);
-            pair = null;
-          } else if (due.has(place)) {
-            pair = html("span", { class: "tg-pair" }, drawn);
-            box.append(pair);
-          } else box.append(drawn);
+        const nextChip = () => chip(row[places.shift() ?? 0] ?? 0);
+        while (places.length) {
+          if (!due.has(places[0])) box.append(nextChip());
+          else box.append(html("span", { class: "tg-pair" }, nextChip(), nextChip()));
         }
         if (word.looked_up && step === FIRST_MERGE + props.steps.length)
           box.classList.add("tg-pair");

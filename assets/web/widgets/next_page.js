@@ -7,8 +7,7 @@ import { pageLink } from "./page_link.js";
 /** @param {HTMLElement} root @returns {Py.Update<"next_page">} */
 export function create(root) {
   return ({ page, name, question, carries }) => {
-    const link = pageLink(page, {}, () => store.carriedParams(carries));
-    link.append(html("small", {}, `Next page: ${name} →`), html("span", {}, question));
-    root.replaceChildren(link);
+    const label = [html("small", {}, `Next page: ${name} →`), html("span", {}, question)];
+    root.replaceChildren(pageLink(label, page, {}, () => store.carriedParams(carries)));
   };
 }

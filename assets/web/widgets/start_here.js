@@ -3,7 +3,7 @@
 import { html } from "../core/dom.js";
 import { drawChips } from "../pictures/parts/chips.js";
 import { get, set } from "../core/store.js";
-import { drawPageLink } from "./page_link.js";
+import { pageLink } from "./page_link.js";
 import { encoderFor } from "./tokens.js";
 
 const MOST_TOKENS = 40;
@@ -11,9 +11,8 @@ const MOST_TOKENS = 40;
 /** @param {Py.Effect} effect @param {import("../encoder/bpe.js").Encoder} encoder */
 function drawEffect({ page, title, example, field, lead }, encoder) {
   const name = `try_${page.replace("-", "_")}`;
-  const input = /** @type {HTMLInputElement} */ (
-    html("input", { type: "text", dir: "auto", spellcheck: "false", "aria-label": `Try: ${title}` })
-  );
+  const attributes = { type: "text", dir: "auto", spellcheck: "false" };
+  const input = html("input", { ...attributes, "aria-label": `Try: ${title}` });
   input.value = get(name) ?? example;
   const [cut, onward] = [html("div"), html("p")];
 
@@ -23,7 +22,7 @@ function drawEffect({ page, title, example, field, lead }, encoder) {
     const more = ids.length > MOST_TOKENS ? [{ id: null, label: "…" }] : [];
     cut.replaceChildren(drawChips({ type: "chips", chips: [...chips, ...more], main: false }));
     const params = field ? { [field]: input.value } : {};
-    onward.replaceChildren(drawPageLink("See what it does to a model", page, params));
+    onward.replaceChildren(pageLink("See what it does to a model →", page, params));
   }
 
   input.addEventListener("input", () => {

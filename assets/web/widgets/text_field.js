@@ -1,7 +1,8 @@
-/** A text box bound to one parameter of the view. */
+/** A text box that edits one parameter of the view. */
 
 import { html, sharedEnds } from "../core/dom.js";
 import { get, set, subscribe } from "../core/store.js";
+import { removing } from "../core/view.js";
 
 const MOST_ROWS = 8;
 // Characters. A longer text is not measured, which would slow each keystroke.
@@ -70,10 +71,7 @@ export function textField(options) {
   box.addEventListener("input", () => {
     text = rows ? applyEdit(text, box.value) : box.value;
     fit();
-    set(
-      { ...Object.fromEntries(clears.map((other) => [other, null])), [name]: text },
-      { typing: true },
-    );
+    set({ ...removing(clears), [name]: text }, { typing: true });
   });
   // Only a preset, a fix or Back writes to the box; never a result from Python.
   const follow = () => {

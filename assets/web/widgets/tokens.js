@@ -43,13 +43,8 @@ function blocksOf(clusters) {
     )
       end++;
     const some = clusters.slice(start, end);
-    blocks.push({
-      key: "",
-      ids: some.flatMap(([, ids]) => ids),
-      characters: 0,
-      bytes: 0,
-      clusters: () => some,
-    });
+    const ids = some.flatMap((cluster) => cluster[1]);
+    blocks.push({ ids, characters: 0, bytes: 0, clusters: () => some });
   }
   return blocks;
 }

@@ -54,6 +54,7 @@ export async function fetchUnlessStalled(pack, onProgress, signal) {
 }
 
 /**
+ * Get a pack from the cache, or else fetch and cache it.
  * @param {Pack} pack @param {(bytes: number) => void} [onProgress] @param {AbortSignal} [signal]
  * @returns {Promise<Blob>}
  */
@@ -82,7 +83,7 @@ export async function fetchPack(pack, onProgress, signal) {
   return blob;
 }
 
-/** @param {Blob} pack @returns {Promise<Files>} */
+/** Decompress a pack into its files. @param {Blob} pack @returns {Promise<Files>} */
 export async function unpack(pack) {
   const stream = pack.stream().pipeThrough(new DecompressionStream("gzip"));
   const whole = new Uint8Array(await new Response(stream).arrayBuffer());

@@ -36,7 +36,7 @@ function completed(picture, given) {
   };
 }
 
-/** @param {Picture} picture @param {Partial<Choices>} given @returns {Promise<{file: Blob, warning: string}>} */
+/** Make a file of a picture. @param {Picture} picture @param {Partial<Choices>} given @returns {Promise<{file: Blob, warning: string}>} */
 export async function exportPicture(picture, given) {
   const choices = completed(picture, given);
   if (choices.format === "csv") {

@@ -11,7 +11,7 @@ const pen = /** @type {CanvasRenderingContext2D} */ (
 export const legal = (text) =>
   text.toWellFormed().replace(/[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g, "\ufffd");
 
-/** @param {string} families */
+/** Drop the generic families that SVG 1.1 lacks. @param {string} families */
 export function fontFamily(families) {
   const names = families.split(",").map((name) => name.trim().replaceAll('"', "'"));
   return names.filter((name) => !NOT_IN_SVG_1_1.test(name)).join(", ");

@@ -23,7 +23,7 @@ const SLACK = 1.5;
  * @property {"ltr" | "rtl"} [direction] Unknown while it holds one grapheme.
  */
 
-/** @param {Text[]} nodes @returns {Run[]} */
+/** Cut laid-out text into runs that each read one way along one line. @param {Text[]} nodes @returns {Run[]} */
 export function runsOf(nodes) {
   /** @type {Run[]} */
   const runs = [];

@@ -1,6 +1,6 @@
 /**
  * Turns laid-out HTML into plain SVG shapes and text, so that a picture needs no second renderer.
- * It traces backgrounds, borders, outlines, text, plots and inline SVG; not pseudo-elements,
+ * It traces backgrounds, borders, outlines, text, plots and SVG shapes; not pseudo-elements,
  * gradients, shadows or transforms.
  */
 
@@ -15,7 +15,7 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext
 const round = (/** @type {number} */ value) => Math.round(value * 100) / 100;
 const XML = "http://www.w3.org/XML/1998/namespace";
 
-/** @param {HTMLElement} root @param {string} title @param {number} leastType In pixels. */
+/** Trace an element and all that it holds. @param {HTMLElement} root @param {string} title @param {number} leastType In pixels. */
 export async function traceToSvg(root, title, leastType) {
   const origin = root.getBoundingClientRect();
   const [width, height] = [Math.ceil(origin.width), Math.ceil(origin.height)];
@@ -76,7 +76,10 @@ export async function traceToSvg(root, title, leastType) {
         x: round((left + right) / 2 - origin.left),
         y: round(top + ascent - origin.top),
         ...(paint("fill", style.color, opacity) ?? { fill: "none" }),
-        ...fontOf(style),
+        "font-family": fontFamily(style.fontFamily),
+        "font-size": style.fontSize,
+        "font-weight": fontWeight(style.fontWeight),
+        "font-style": style.fontStyle === "normal" ? null : style.fontStyle,
         "text-decoration": style.textDecorationLine === "none" ? null : style.textDecorationLine,
         ...(direction === "rtl" && { direction, "unicode-bidi": "embed" }),
         ...(isFitted &&
@@ -101,14 +104,6 @@ export async function traceToSvg(root, title, leastType) {
   const drawing = svg("svg", attributes, svg("title", {}, legal(title)), boxes, outlines, texts);
   return /** @type {SVGSVGElement} */ (drawing);
 }
-
-/** @param {CSSStyleDeclaration} style */
-const fontOf = (style) => ({
-  "font-family": fontFamily(style.fontFamily),
-  "font-size": style.fontSize,
-  "font-weight": fontWeight(style.fontWeight),
-  "font-style": style.fontStyle === "normal" ? null : style.fontStyle,
-});
 
 /** List the nodes of running text. A token with a note under it is a box, and is left out. @param {Element} element */
 function runningNodesIn(element) {
@@ -195,7 +190,7 @@ async function tracePlot(plot, { x, y }, leastType) {
   return svg("g", { transform: `translate(${x} ${y})` }, ...drawing.children);
 }
 
-/** Copy an inline SVG, together with the look that it gets from the page's CSS. @param {SVGSVGElement} original @param {Area} area */
+/** Copy an inline SVG of shapes, with the look that they get from the page's CSS. @param {SVGSVGElement} original @param {Area} area */
 function copySvg(original, area) {
   const copy = /** @type {SVGSVGElement} */ (original.cloneNode(true));
   const copies = copy.querySelectorAll("*");
@@ -208,10 +203,6 @@ function copySvg(original, area) {
       "stroke-dasharray": style.strokeDasharray,
       opacity: style.opacity,
       display: style.display === "none" ? "none" : null,
-      ...(element instanceof SVGTextContentElement && {
-        ...fontOf(style),
-        "text-anchor": style.textAnchor,
-      }),
     };
     copies[index].removeAttribute("style");
     fill(copies[index], look);

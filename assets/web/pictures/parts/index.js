@@ -3,7 +3,7 @@
 import { html } from "../../core/dom.js";
 import { drawClusters, namesFrom } from "../../encoder/clusters.js";
 import { drawAlignment } from "./alignment.js";
-import { drawBars } from "./bars.js";
+import { drawBars, drawShares } from "./bars.js";
 import { drawChips, drawInline, plainWords } from "./chips.js";
 import { drawGrid, roomForGrid } from "./grid.js";
 import { drawJourney } from "./journey.js";
@@ -101,29 +101,6 @@ export function drawStats(items) {
   const stat = (/** @type {(typeof items)[number]} */ [label, value]) =>
     html("div", {}, html("dt", {}, label), html("dd", {}, ...drawInline([value])));
   return html("dl", { class: "tg-stats" }, ...items.map(stat));
-}
-
-/** Draw one bar cut into shares, and a key that gives each in words. @param {Py.Shares} part */
-function drawShares({ items }) {
-  const bar = items.map(
-    ([, share, , colour]) =>
-      share > 0.002 && html("span", { style: `flex:${share};background:${colour}` }),
-  );
-  const key = items.map(([label, , shown, colour]) =>
-    html(
-      "span",
-      {},
-      html("i", { style: `background:${colour}` }),
-      html("strong", {}, shown),
-      ` ${label}`,
-    ),
-  );
-  return html(
-    "div",
-    { class: "tg-shares" },
-    html("div", { class: "tg-bar", "aria-hidden": "true" }, ...bar),
-    html("div", { class: "tg-key" }, ...key),
-  );
 }
 
 /**

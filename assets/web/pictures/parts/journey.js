@@ -3,6 +3,7 @@
 import { unlessOutdated } from "../../core/clicks.js";
 import { addCandidate } from "../../widgets/chats/extend.js";
 import { button, counted, html } from "../../core/dom.js";
+import { drawBar } from "./bars.js";
 import { colourOf, drawChip } from "./chips.js";
 import { explainOnPointing } from "./pointing.js";
 
@@ -84,7 +85,7 @@ function drawToken(token, colour) {
       {},
       html("bdi", {}, label),
       html("small", {}, code_point),
-      html("small", { class: "tg-journey-bytes" }, bytes.join(" ")),
+      html("small", {}, bytes.join(" ")),
     ),
   );
   const cells = token.row.map((value) =>
@@ -150,24 +151,22 @@ function drawScores({ score_ranges, vocabulary_size, tokens, candidates, scores_
 /** @param {Py.Journey} part */
 function drawCandidates({ candidates, rest, adds_to }) {
   const reach = Math.max(candidates[0]?.probability ?? 0, rest?.[1] ?? 0) || 1;
-  /** @param {number} value @param {string} shown */
-  const bar = (value, shown) =>
-    html(
-      "span",
-      { class: "tg-bars-bar" },
-      html("i", { style: `width:${(100 * value) / reach}%`, "data-value": value }),
-      html("span", {}, shown),
-    );
   const rows = candidates.map((candidate) => {
     const add = unlessOutdated(() => adds_to && addCandidate(adds_to, candidate));
     const chip = html("span", {}, drawChip(candidate));
-    return button([chip, bar(candidate.probability, candidate.shown)], add, {
+    const bar = drawBar(candidate.probability, reach, candidate.shown, "var(--tg-accent)");
+    return button([chip, bar], add, {
       class: null,
       "aria-label": `Add ${candidate.label}, ${candidate.shown}`,
       "aria-disabled": String(!adds_to),
       ...pointable(candidate),
     });
   });
+  /** @param {[string, number, string]} others */
+  const drawRest = ([label, probability, shown]) => {
+    const bar = drawBar(probability, reach, shown, "var(--tg-edge)");
+    return html("div", { class: "tg-journey-rest" }, html("span", {}, label), bar);
+  };
   const longest = Math.max(rest?.[0].length ?? 0, ...candidates.map(({ label }) => label.length));
   return html(
     "div",
@@ -178,7 +177,6 @@ function drawCandidates({ candidates, rest, adds_to }) {
       "data-fewest": 3,
     },
     ...rows,
-    rest &&
-      html("div", { class: "tg-journey-rest" }, html("span", {}, rest[0]), bar(rest[1], rest[2])),
+    rest && drawRest(rest),
   );
 }

@@ -60,7 +60,7 @@ export function reusePlots(painted, container) {
     if (!old || !spec) return;
     // The two may need different builds of Plotly.
     if (isCrowded(old) !== isCrowded(fresh)) {
-      Reflect.get(window, "Plotly")?.purge(old);
+      purge(old);
       continue;
     }
     specs.set(old, spec);
@@ -68,7 +68,7 @@ export function reusePlots(painted, container) {
       old.setAttribute(name, fresh.getAttribute(name) ?? "");
     fresh.replaceWith(old);
   }
-  for (const spare of painted) Reflect.get(window, "Plotly")?.purge(spare);
+  for (const spare of painted) purge(spare);
 }
 
 /**
@@ -105,16 +105,16 @@ export function plotAdjustments(container) {
   return [...new Set(phrases)].filter(Boolean);
 }
 
-/** @param {Element} container */
+/** Fill the boxes that `drawPlot` made. @param {Element} container */
 export async function paintPlots(container, exporting = false) {
   for (const box of container.querySelectorAll(".tg-plot")) await paint(box, exporting);
 }
 
-/** @param {Element} container */
-export function purgePlots(container) {
-  for (const box of container.querySelectorAll(".tg-plot"))
-    Reflect.get(window, "Plotly")?.purge(box);
-}
+/** Free what Plotly holds for a plot. @param {Element} box */
+const purge = (box) => Reflect.get(window, "Plotly")?.purge(box);
+
+/** Free a container's plots, before it is removed. @param {Element} container */
+export const purgePlots = (container) => container.querySelectorAll(".tg-plot").forEach(purge);
 
 /** @param {any} box @param {boolean} exporting */
 async function paint(box, exporting) {
@@ -289,7 +289,7 @@ const resized = new ResizeObserver((entries) => {
     const drawn = Reflect.get(target, "layout");
     if (!target.isConnected) {
       resized.unobserve(target);
-      Reflect.get(window, "Plotly").purge(target);
+      purge(target);
     } else if (drawn?.width !== target.clientWidth || drawn?.height !== target.clientHeight)
       repaint(target);
   }

@@ -19,7 +19,7 @@ const isCrowd = ({ type, mode, x, marker = {}, xaxis, yaxis }) =>
   x?.length >= CROWD_FROM &&
   ![...Object.values(marker), ...Object.values(marker.line ?? {})].some(Array.isArray);
 
-/** @param {Trace[]} traces */
+/** Have Plotly draw only one point of each crowd. @param {Trace[]} traces */
 export const thinCrowds = (traces) =>
   traces.map((trace, index) =>
     isCrowd(trace)
@@ -27,7 +27,7 @@ export const thinCrowds = (traces) =>
       : trace,
   );
 
-/** @param {any} box Painted from `thinCrowds`. */
+/** Draw the points that `thinCrowds` held back. @param {any} box Painted from `thinCrowds`. */
 export function fillCrowds(box) {
   const { xaxis, yaxis } = box._fullLayout;
   for (const old of box.querySelectorAll(".tg-crowd")) old.remove();

@@ -16,6 +16,7 @@ const LONGEST_LABEL = 40;
 const CROWD = 12;
 
 /**
+ * Replace a plot's labels with the given and the pinned ones.
  * @param {any} box A painted plot. Only Plotly's full layout says where in it a value lies.
  * @param {any[]} traces @param {Py.PlotLabel[]} labels @param {string[]} pinned
  */

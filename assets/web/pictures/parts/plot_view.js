@@ -15,7 +15,7 @@ import { replacing, valuesOf } from "../../core/picture_params.js";
 const MOST_PINS = 30;
 const ENTITIES = { "&lt;": "<", "&gt;": ">", "&amp;": "&", "&#123;": "{" };
 
-/** @param {string} name @returns {PlotView} */
+/** Read a plot's zoom, hidden series and pins from the view. @param {string} name @returns {PlotView} */
 export function viewOf(name) {
   const zoom = valuesOf("zoom", name).at(-1)?.split(",").map(Number.parseFloat) ?? [];
   const isArea =
@@ -42,7 +42,7 @@ export function zoomTo(name, area) {
   set(replacing("zoom", name, written ? [written] : []), { browserOnly: true });
 }
 
-/** @param {"hide" | "pin"} parameter @param {string} name @param {string} value */
+/** Hide or show a series, or pin or unpin a point. @param {"hide" | "pin"} parameter @param {string} name @param {string} value */
 export function toggle(parameter, name, value) {
   const before = valuesOf(parameter, name);
   const after = before.includes(value) ? before.filter((one) => one !== value) : [...before, value];
@@ -61,7 +61,7 @@ export function wordsOf(label) {
 export const seriesOf = (trace) =>
   wordsOf(String(trace.legendgroup ?? trace.name ?? "")).replace(/ \([\d,]+\)$/, "");
 
-/** @param {Trace} trace @param {number} index @returns {string | undefined} */
+/** Give a point's name, which is the first item of its `customdata`. @param {Trace} trace @param {number} index @returns {string | undefined} */
 export function pointOf(trace, index) {
   const data = trace.customdata?.[index];
   return data == null ? undefined : String(Array.isArray(data) ? data[0] : data);

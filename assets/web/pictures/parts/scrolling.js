@@ -22,6 +22,7 @@ const resized = new ResizeObserver((entries) =>
 );
 
 /**
+ * Make a scrolling box.
  * @param {Record<string, string | number>} attributes @param {Element[]} children
  * @param {import("./context.js").Context} context Where it is fitted, it cannot scroll.
  */

@@ -33,7 +33,7 @@ export const myDeck = () => readStored("lasting", DECK_KEY) ?? EMPTY;
 /** @returns {import("./edits.js").Edits<Deck>} */
 export const edits = () => readStored("lasting", EDITS_KEY) ?? NO_EDITS;
 
-/** Whether the browser's storage is full or switched off. */
+/** Tell whether the browser has refused the deck, as its storage is full or switched off. */
 export const willBeLost = () => isUnsaved("lasting", DECK_KEY);
 
 /**

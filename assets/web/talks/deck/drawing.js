@@ -26,7 +26,7 @@ const UNDER_THE_TITLE = { width: 1800, height: 868 };
 // The width of a PDF's images, in pixels.
 const PDF_WIDTH = 1920;
 
-/** @param {import("./decks.js").Deck} deck @param {Job} job */
+/** Draw each slide, once for each of its chosen steps. @param {import("./decks.js").Deck} deck @param {Job} job */
 export async function drawDeck({ title, slides }, job) {
   const count = slides.reduce((sum, { steps }) => sum + Math.max(steps.length, 1), 0);
   if (count > MOST_EXPORTED)

@@ -2,8 +2,7 @@
 
 import { createDialog, showOnce } from "../../core/dialog.js";
 import { button, html } from "../../core/dom.js";
-import { addFile, removeFile } from "../../core/files.js";
-import { untilReady } from "../../core/status.js";
+import { passFile } from "../../core/files.js";
 import { go, publicRoot, set, store } from "../../core/store.js";
 import { drawDeck } from "./drawing.js";
 import { fileName, linkOf } from "./markdown.js";
@@ -60,9 +59,6 @@ export async function exportDeck(deck, format) {
 
 /** Send the drawn slides to pages/deck.py, which answers with a download. @param {string} json @param {string} name */
 async function assemble(json, name) {
-  const entry = await addFile(new File([json], name));
-  set({ [UPLOAD]: entry, _download: `${name}/${Date.now()}` });
-  await untilReady();
-  set({ [UPLOAD]: null, _download: null }, { browserOnly: true });
-  removeFile(entry);
+  await passFile(UPLOAD, new File([json], name), { _download: `${name}/${Date.now()}` });
+  set({ _download: null }, { browserOnly: true });
 }

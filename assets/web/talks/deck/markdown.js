@@ -8,7 +8,7 @@ const STEP_RANGE = /^\s*(\d{1,6})\s*(?:[–-]\s*(\d{1,6})\s*)?$/;
 const literal = (/** @type {string} */ words) =>
   words.replace(/\s*[\r\n]\s*/g, " ").replace(/[\\`*_[\]<>&#]/g, "\\$&");
 
-/** @param {Py.Slide} slide @param {string} root With its final slash. */
+/** Write a slide's link. @param {Py.Slide} slide @param {string} root With its final slash. */
 export const linkOf = ({ page, query }, root) =>
   root + page + linkEnding(query.replace(/\s/g, encodeURIComponent));
 
@@ -49,7 +49,7 @@ export function readSteps(written, stepCount, most) {
   return [...steps].sort((a, b) => a - b);
 }
 
-/** @param {import("./decks.js").Deck} deck @param {string} ending */
+/** Name a deck's file after its title. @param {import("./decks.js").Deck} deck @param {string} ending */
 export function fileName({ title }, ending) {
   const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["talk"];
   return `${[...words.join("-")].slice(0, 60).join("")}.${ending}`;

@@ -17,7 +17,7 @@ const previews = () => readStored("lasting", PREVIEWS_KEY) ?? {};
 /** @param {Py.Slide} slide @returns {Preview | undefined} */
 export const previewOf = (slide) => previews()[viewOf(slide)];
 
-/** @param {Py.Slide} slide @param {number} stepCount @param {Blob} [image] */
+/** Cache a slide's preview, and drop the oldest beyond a deck's worth. @param {Py.Slide} slide @param {number} stepCount @param {Blob} [image] */
 export async function keepPreview(slide, stepCount, image) {
   const thumbnail = image && (await toJpeg(image, THUMBNAIL_WIDTH, 0.7));
   const others = Object.entries(previews()).filter(([view]) => view !== viewOf(slide));

@@ -16,7 +16,7 @@ const NOT_OF_THE_VIEW = ["present", "screen", "slide", "embed", "embed_options"]
 /** @returns {Show | null} */
 const stored = () => readStored("tab", KEY);
 
-/** @param {Params} params */
+/** Leave out the parameters that record a click or say how a view is shown. @param {Params} params */
 export const viewOnly = (params) =>
   Object.fromEntries(
     Object.entries(params).filter(([name]) => !NOT_OF_THE_VIEW.includes(name) && !isPrivate(name)),
@@ -46,7 +46,7 @@ export function currentSlide() {
   return { deck: show.deck, index: number - 1, slide };
 }
 
-/** @param {number} index @returns {Promise<boolean>} Whether the deck has such a slide. */
+/** Open a slide of the show. @param {number} index @returns {Promise<boolean>} Whether the deck has such a slide. */
 export async function openSlide(index) {
   const slide = stored()?.deck.slides[index];
   if (!slide) return false;
@@ -56,7 +56,7 @@ export async function openSlide(index) {
   return true;
 }
 
-/** @returns {boolean} Whether a deck was being presented. */
+/** End the show, and go back to the Deck page. @returns {boolean} Whether a deck was being presented. */
 export function endShow() {
   const show = currentSlide() && stored();
   writeStored("tab", KEY, null);

@@ -25,7 +25,7 @@ const FIELDS = "textarea, input, select, [contenteditable]";
 /** Presses wait for the one before, which may be loading a page. */
 let moving = Promise.resolve();
 
-/** @param {KeyboardEvent} event @returns {Direction | undefined} */
+/** Tell which way a key moves the talk, if at all. @param {KeyboardEvent} event @returns {Direction | undefined} */
 export function directionOf({ key, target, shiftKey, ctrlKey, altKey, metaKey, isComposing }) {
   if (ctrlKey || altKey || metaKey || isComposing) return undefined;
   // A field keeps every key that can edit it. A clicker's own two still work there.
@@ -35,7 +35,7 @@ export function directionOf({ key, target, shiftKey, ctrlKey, altKey, metaKey, i
   return KEYS[key];
 }
 
-/** @param {Direction} direction */
+/** Move the talk one place on or back, after any earlier press. @param {Direction} direction */
 export function move(direction) {
   // Or every impatient press would move the talk on once the server is back.
   if (isUnanswered()) return;
@@ -50,7 +50,7 @@ export function screensToPresent() {
   return all.filter(({ key }) => !isOfOnePicture || [get("figure"), get("screen")].includes(key));
 }
 
-/** @param {number} index @param {Direction} [direction] */
+/** Open a slide at its first screen, or at its last when going back. @param {number} index @param {Direction} [direction] */
 export async function showSlide(index, direction = 1) {
   if (!(await openSlide(index))) return;
   holdPlace();

@@ -23,7 +23,7 @@ export function parse(source) {
   }
 }
 
-/** @param {unknown} value From `parse`. @param {number} [indent] */
+/** Write JSON with its numbers and keys as they were read. @param {unknown} value From `parse`. @param {number} [indent] */
 export const serialise = (value, indent) =>
   JSON.stringify(value, null, indent).replace(TAGGED, (_, number, key) => number ?? `"${key}`);
 

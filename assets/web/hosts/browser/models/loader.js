@@ -4,6 +4,7 @@ import { button, html, problemLine } from "../../../core/dom.js";
 import { untilReady } from "../../../core/status.js";
 import { rerun, set, wholeView } from "../../../core/store.js";
 import { tryStorage } from "../../../core/stored.js";
+import { removing } from "../../../core/view.js";
 import { Notice } from "../notice.js";
 import { Gone } from "../packs.js";
 import { site } from "../site.js";
@@ -176,9 +177,7 @@ class Loader {
     );
     new Notice().failed(why, () => {});
     if (!naming.length) return rerun();
-    set({
-      ...Object.fromEntries(clears.map((parameter) => [parameter, null])),
-      ...Object.fromEntries(naming.map(([parameter]) => [parameter, fallback])),
-    });
+    const replaced = Object.fromEntries(naming.map(([parameter]) => [parameter, fallback]));
+    set({ ...removing(clears), ...replaced });
   }
 }
