@@ -31,16 +31,17 @@ def languages(
     columns: Sequence[str] = (),
     sheet: str | int | None = None,
     delimiter: str | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
 ) -> Result:
     """Give each language's tokens for each English token, on NTREX-128 or on your own `text`.
 
     `compare` sets a second tokeniser against the first. `only` names a handful of languages to
     draw as labelled bars. `columns` says which of a table's columns are languages, and
-    `sheet`, `delimiter` and `encoding` how to read it.
+    `sheet`, `delimiter`, `header` and `encoding` how to read it.
     """
     tokenizers = [tokenizer] if compare is None else [tokenizer, compare]
-    each = premiums_under(tokenizers, _parallel(text, columns, sheet, delimiter, encoding))
+    each = premiums_under(tokenizers, _parallel(text, columns, sheet, delimiter, header, encoding))
     if only:
         return wrapped(reports.handful(each, [only] if isinstance(only, str) else only))
     return wrapped(reports.premiums(each) if compare is None else reports.comparison(each))
@@ -73,10 +74,11 @@ def translations(
     columns: Sequence[str] = (),
     sheet: str | int | None = None,
     delimiter: str | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
 ) -> Result:
     """Cut the same text in several languages into tokens. With no `text`, use a short passage."""
-    read = _parallel(text, columns, sheet, delimiter, encoding)
+    read = _parallel(text, columns, sheet, delimiter, header, encoding)
     return wrapped(reports.translations(open_tokenizer(tokenizer), read))
 
 
@@ -87,13 +89,14 @@ def language_bits(
     columns: Sequence[str] = (),
     sheet: str | int | None = None,
     delimiter: str | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
 ) -> Result:
     """Give a model's bits for the same sentences in each language, beside its tokens for them.
 
     With no `text` it reads a short passage. With no `model`, the result is a recorded run's.
     """
-    read = _parallel(text, columns, sheet, delimiter, encoding)
+    read = _parallel(text, columns, sheet, delimiter, header, encoding)
     return wrapped(reports.bits(None if model is None else open_model(model), read))
 
 
@@ -102,6 +105,7 @@ def _parallel(
     columns: Sequence[str],
     sheet: str | int | None,
     delimiter: str | None,
+    header: bool | None,
     encoding: str | None,
 ) -> ParallelText | None:
     if text is None:
@@ -111,7 +115,8 @@ def _parallel(
         source = Source.of_path(Path(text), encoding)
     if source:
         source = replace(source, sheet=None if sheet is None else str(sheet), delimiter=delimiter)
-        return parallel.parallel_from_table(open_table(source, expected=columns), columns)
+        table = open_table(source, header=header, expected=columns)
+        return parallel.parallel_from_table(table, columns)
     if isinstance(text, str):
         return parallel.parallel_from_text(text)
     cells = {}

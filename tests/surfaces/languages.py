@@ -27,6 +27,14 @@ def cases():
             **own,
         )
     yield Case(
+        "languages.premiums",
+        None,
+        lambda folder: tokenglass.languages(folder / "a.csv", header=False),
+        ["languages", "--file", "{}/a.csv", "--no-header"],
+        noted="no header",
+        files={"a.csv": b"Yes,Ja\nGood,Gut"},
+    )
+    yield Case(
         "languages.handful",
         (PAGE, {**ALONE, "handful": ["tam", "fas"]}),
         lambda _: tokenglass.languages(only=["Tamil", "Farsi"]),
