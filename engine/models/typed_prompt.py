@@ -27,13 +27,13 @@ class TypedPrompt:
 
 
 def chat_prompt(
-    model: Model, conversation: Conversation, *, start: bool | None = None, transcript: bool = False
+    model: Model, conversation: Conversation, *, start: bool | None = None
 ) -> TypedPrompt:
-    """Render a chat with the model's template.
+    """Render a chat with the model's template, or as a plain transcript if it has none.
 
     A template writes its own start token, so none is added unless `start` asks for it.
     """
-    chat = apply_chat(model.tokenizer, conversation, transcript=transcript)
+    chat = apply_chat(model.tokenizer, conversation, transcript=True)
     if start is None and has_template(model):
         start = False
     return TypedPrompt(chat.text, start, special=True, chat=chat)

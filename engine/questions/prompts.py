@@ -22,17 +22,13 @@ def open_prompt(
     *,
     start: bool | None = None,
     special: bool = False,
-    transcript: bool = False,
 ) -> TypedPrompt:
-    """Read a text as it is, or render a chat with the model's template.
-
-    A chat for a model with no template is refused, unless a plain `transcript` will do.
-    """
+    """Read a text as it is, or render a chat with the model's template."""
     if isinstance(given, str | Source):
         text = open_text(given, special=special)
         return TypedPrompt(text.content, start, special, notes=tuple(text.notes))
     conversation = given if isinstance(given, Conversation) else read_conversation(given)
-    return chat_prompt(model, conversation, start=start, transcript=transcript)
+    return chat_prompt(model, conversation, start=start)
 
 
 def prompt_notes(model: Model, prompt: TypedPrompt, fed: Prompt | None = None) -> list[Note]:

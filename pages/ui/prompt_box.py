@@ -49,7 +49,7 @@ def typed_prompt(
     """Open what the box holds, and add to the row the switches for how this model reads it."""
     if is_chat():
         start = None if has_template(model) else start_switch(row, model, start_parameter)
-        return open_prompt(model, edited_chat(), start=start, transcript=True)
+        return open_prompt(model, edited_chat(), start=start)
     text, start = box_text(), start_switch(row, model, start_parameter)
     special = special_switch(row, model, text, other_text)
     return open_prompt(model, current_view().raw("text", text), start=start, special=special)
@@ -60,7 +60,7 @@ def with_other_text(model: Model, typed: TypedPrompt, text: str) -> TypedPrompt:
     if typed.chat is None:
         return open_prompt(model, text, start=typed.start, special=typed.special)
     conversation = typed.chat.conversation.with_content(-1, text)
-    return open_prompt(model, conversation, start=typed.start, transcript=True)
+    return open_prompt(model, conversation, start=typed.start)
 
 
 def offer_chat_model(name: str, model: Model | None) -> None:

@@ -12,11 +12,13 @@ def test_check_gives_the_fixed_text():
     assert not tokenglass.check("It was a").table.certain.any()
 
 
-def test_special_text_warns_and_a_chat_needs_a_template():
+def test_special_text_warns_and_so_does_a_chat_with_no_template():
     with pytest.warns(UserWarning, match="special=True"):
         tokenglass.surprisal("a<|endoftext|>")
-    with pytest.raises(tokenglass.TokenglassError, match="has no chat template"):
-        tokenglass.predict(CHAT)
+    with pytest.warns(UserWarning, match="fed a plain transcript"):
+        chat = tokenglass.next_token([{"role": "user", "content": "Hi"}])
+    typed = tokenglass.next_token("User: Hi\nAssistant:")
+    assert list(chat.table.probability) == pytest.approx(list(typed.table.probability), abs=1e-5)
 
 
 def test_a_chat_for_a_model_in_memory_is_fed_as_transformers_feeds_it(tiny_transformer):

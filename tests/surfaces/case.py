@@ -34,5 +34,7 @@ class Case:
     # Each file's name and bytes. The page gets them as uploads, in its box with the key `box`.
     files: dict[str, bytes] = field(default_factory=dict)
     box: str | None = None
+    # False if the page has the same input in its parameters.
+    uploaded: bool = True
     # Whether the page is visited as on a shared server, which runs no Hub model.
     hosted: bool = False

@@ -92,7 +92,7 @@ def from_python(case, latest_report, folder):
 
 def from_page(case, latest_report, run_page):
     page = run_page(case.page[0], **case.page[1])
-    for name, data in case.files.items():
+    for name, data in case.files.items() if case.uploaded else ():
         page = page.upload(name, data, box=case.box)
     report = latest_report()
     assert not page.problems

@@ -32,14 +32,14 @@ USER = '{"role":"user","content":"Hi"}'
 def test_a_fix_leaves_the_rest_of_the_json_as_it_was_written(shape, micro):
     written = shape.replace("TEXT", TEXT).replace("USER", USER)
     source = written.replace("FAULT", r"\u200b")
-    typed = chat_prompt(micro, parse_conversation(source), transcript=True)
+    typed = chat_prompt(micro, parse_conversation(source))
     (trap,) = check_prompt(micro, typed).certain
     assert fixed_chat(source, typed.chat, trap.fixes[0]) == written.replace("FAULT", "")
 
 
 def test_white_space_is_removed_from_the_last_parts_of_a_prefill(micro):
     source = f'[{USER}, {{"role": "assistant", "content": ["It is ", " "]}}]'
-    typed = chat_prompt(micro, parse_conversation(source), transcript=True)
+    typed = chat_prompt(micro, parse_conversation(source))
     (trap,) = check_prompt(micro, typed).certain
     assert fixed_chat(source, typed.chat, trap.fixes[0]) == source.replace('is ", " "', 'is", ""')
 
