@@ -9,9 +9,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import huggingface_hub.hf_api
 import pytest
+from click.testing import CliRunner
 from huggingface_hub import constants
 
 from engine import hub
+from engine.cli.commands import download
 from engine.cli.local_server import free_port
 from engine.errors import TokenglassError
 from engine.shared_cache import SharedCache
@@ -243,3 +245,14 @@ def test_tiktoken_files_are_checked_and_kept(server, tmp_path, monkeypatch):
     download(server.url)
     assert tiktoken_files.is_cached("o200k_base")
     assert reports[-1][1:] == (len(WORDPIECE), len(WORDPIECE))
+
+
+def test_download_says_in_its_json_too_that_a_name_is_only_the_tokeniser(monkeypatch):
+    monkeypatch.setattr(download, "load_tokenizer", lambda *_: None)
+    monkeypatch.setattr(download, "download_model", lambda *_: None)
+
+    def notes(*names):
+        return json.loads(CliRunner().invoke(download.download, [*names, "--json"]).stdout)["notes"]
+
+    assert notes("gpt2") == ["gpt2 is the tokeniser. For the model, add model:gpt2."]
+    assert notes("gpt2", "model:gpt2") == notes("course") == []

@@ -21,9 +21,10 @@ def download(names: tuple[str, ...], as_json: bool) -> None:
                 download_model(name.removeprefix(MODEL_PREFIX), progress)
             else:
                 load_tokenizer(name, progress)  # loading proves that the download is whole
-        if not as_json:
-            click.echo(f"{name} is ready.")
-            if name in MODELS and name in TOKENIZERS:
-                output.note(f"That is the tokeniser. For the model, add {MODEL_PREFIX}{name}.")
-    if as_json:
-        output.print_json({"ready": names})
+    notes = [
+        f"{name} is the tokeniser. For the model, add {MODEL_PREFIX}{name}."
+        for name in names
+        if name in MODELS and name in TOKENIZERS and MODEL_PREFIX + name not in names
+    ]
+    ready = "\n".join(f"{name} is ready." for name in names)
+    output.print_report(output.outcome(ready, {"ready": names}, notes), as_json)
