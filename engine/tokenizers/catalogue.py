@@ -158,5 +158,5 @@ def _letters(name: str) -> str:
 
 
 def in_plain_words(name: str) -> str:
-    """Refer to a tokeniser in a page's answer, which comes before any menu explains its name."""
+    """Refer to a tokeniser on a page's first screen, where nothing has explained its name yet."""
     return _IN_PLAIN_WORDS.get(name, f"the {name} tokeniser")

@@ -22,7 +22,8 @@
       faults.push("several rows of presets");
     const answer = page.querySelector(".tg-answer").innerText;
     if (/[.?!] [A-Z]/.test(answer)) faults.push(`several sentences: ${answer}`);
-    if (/\b(micro|course|o200k)\b/.test(answer)) faults.push(`an unexplained name: ${answer}`);
+    for (const said of [answer, picture.querySelector("figcaption").innerText])
+      if (/\b(micro|course|o200k)\b/.test(said)) faults.push(`an unexplained name: ${said}`);
   }
   for (const choice of all(".tg-choice"))
     if (box(choice).bottom > innerHeight) faults.push(`a choice ends at ${box(choice).bottom}`);
@@ -49,6 +50,8 @@
   }
   for (const plot of all(".tg-plot:has(.legend)")) {
     const key = box(plot.querySelector(".legend"));
+    const axis = plot.querySelector(".xtitle");
+    if (isPhone && axis && key.top < box(axis).bottom - 1) faults.push("a legend is not under its plot");
     for (const label of all(".tg-plot-labels bdi, .annotation-text", plot)) {
       const { left, right, top, bottom } = box(label);
       if (left < key.right && key.left < right && top < key.bottom - 1 && key.top < bottom)

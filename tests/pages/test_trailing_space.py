@@ -53,6 +53,12 @@ def test_the_three_sides_are_those_of_the_model(run_page, micro):
     assert f"keeps {percent(result.overlap(result.healed).exact)} of the original" in said(page)
 
 
+def test_an_invisible_character_is_named_where_a_bar_shows_it(run_page):
+    legend, _ = run_page(PAGE).pictures["distributions"]["parts"]
+    assert plain(legend["content"]) == "‹U+00A0› is an invisible no-break space."
+    assert len(run_page(PAGE, text="She opened the").pictures["distributions"]["parts"]) == 1
+
+
 def test_further_experiments_open_on_request(run_page, micro):
     page = run_page(PAGE)
     assert list(page.pictures) == ["distributions", "healed"]

@@ -8,6 +8,7 @@ from ...pictures import parts
 from ...pictures.kinds.alignment import AlignedCell, Alignment, Segment
 from ...pictures.parts import Inline, counted
 from ...pictures.picture import Picture, footer
+from ...tokenizers.catalogue import in_plain_words
 from ...tokenizers.text.labels import label_of
 from ...tokenizers.text.letters import graphemes
 from .cuts import Reading, shared_and_disputed
@@ -23,7 +24,9 @@ def compare_picture(
     # Baselines differ nearly everywhere, so they count only to make up a pair.
     judged = every[: max(len(readings), 2)]
     shared, disputed = shared_and_disputed(judged)
-    title = _title([reading.tokenizer.name for reading in judged], len(shared), len(disputed))
+    names = [in_plain_words(one.tokenizer.name) for one in readings]
+    names += [f"a list of {one.tokenizer.name}" for one in judged[len(readings) :]]
+    title = _title(names, len(shared), len(disputed))
     legend = _legend(every, bool(disputed))
     source = footer(tokenizer=", ".join(one.tokenizer.name for one in every), prompt=text)
     text_column = "text"
@@ -62,13 +65,13 @@ def compare_picture(
 
 
 def _title(names: Sequence[str], shared: int, disputed: int) -> str:
-    *others, last = names
-    if not others:
-        return f"The {last} tokeniser makes {counted(shared, 'cut')}"
-    both = f"The {', '.join(others)} and {last} tokenisers"
+    who = " and ".join(names) if len(names) <= 2 else f"the {len(names)} tokenisers"
+    who = who[0].upper() + who[1:]
+    if len(names) == 1:
+        return f"{who} makes {counted(shared, 'cut')}"
     if not disputed:
-        return f"{both} make the same {counted(shared, 'cut')}" if shared else f"{both} make no cut"
-    return f"{both} agree on {shared:,} of {counted(shared + disputed, 'cut')}"
+        return f"{who} make the same {counted(shared, 'cut')}" if shared else f"{who} make no cut"
+    return f"{who} agree on {shared:,} of {counted(shared + disputed, 'cut')}"
 
 
 def _legend(readings: Sequence[Reading], any_disputed: bool) -> str:

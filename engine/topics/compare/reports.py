@@ -13,6 +13,7 @@ from ...questions.report import Report
 from ...questions.texts import Text, text_notes, tokenizer_notes
 from ...tokenizers.backends.baselines import single_characters, whole_words
 from ...tokenizers.base import Tokenizer
+from ...tokenizers.catalogue import in_plain_words
 from .cut_pictures import compare_picture
 from .cuts import Reading, read
 from .vocabularies import Overlap, overlap
@@ -83,7 +84,7 @@ def vocab(a: Tokenizer, b: Tokenizer, *, progress: Progress = ignore_progress) -
 def _lengths(readings: Sequence[Reading], chosen: Sequence[Tokenizer]) -> Inline:
     def how(reading: Reading) -> str:
         name = reading.tokenizer.name
-        way = f"with the {name} tokeniser" if reading.tokenizer in chosen else _BASELINES[name]
+        way = f"with {in_plain_words(name)}" if reading.tokenizer in chosen else _BASELINES[name]
         return f" {way} ({reading.unknown:,} unknown)" if reading.unknown else f" {way}"
 
     fewest = min(readings, key=lambda reading: reading.count)

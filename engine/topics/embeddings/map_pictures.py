@@ -88,14 +88,14 @@ def map_picture(
         ]
     labels = scatter.named([*named, *outermost])
     title = (
-        f"A flat map of the {tokenizer.size:,} tokens of {model.name} shows "
+        f"A flat map of the model's {tokenizer.size:,} tokens shows "
         f"{parts.percent(sum(flat.shares))} of how they differ"
     )
     if colour == "count" and (unseen := _unseen_dot(model, flat)) is not None:
         middle = np.median(flat.places[unseen], axis=0).tolist()
         tokens = parts.counted(int(unseen.sum()), "token")
         labels.insert(0, plots.place_label(middle[0], middle[1], f"{tokens}, all in this dot"))
-        title = f"On a map of its embeddings, the {tokens} that {model.name} never saw are one dot"
+        title = f"The embeddings of the {tokens} that the model never saw are one dot"
 
     layout = {
         f"{axis}axis": plots.axis(

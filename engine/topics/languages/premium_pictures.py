@@ -7,6 +7,7 @@ from typing import Any
 from ...pictures import parts, plots
 from ...pictures.picture import Picture
 from ...shared_cache import cached_on_owner
+from ...tokenizers.catalogue import in_plain_words
 from .labels import by_family, finding, flags, hover, source_footer, times, times_as_many
 from .premiums import Language, Premiums
 
@@ -52,12 +53,12 @@ def premiums_picture(
     }
     narrow = {"xaxis": _names_axis(languages, wanted, _NAMES_NARROW, tickangle=-90)}
     title = (
-        f"With the {premiums.tokenizer} tokeniser, a typical language takes "
+        f"With {in_plain_words(premiums.tokenizer)}, a typical language takes "
         f"{times_as_many(premiums.median)} tokens as {baseline}, and {costliest.name} "
         f"{times_as_many(costliest.premium)}"
     )
     if len(languages) == 2:
-        title = finding([premiums], costliest.code)
+        title = finding([premiums], costliest.code, plainly=True)
     drawn: list[parts.Part] = [
         plots.plot(
             data,

@@ -1,5 +1,7 @@
 """Next-token distributions side by side, and why a lone space misleads."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -168,7 +170,18 @@ def side_by_side(
                 parts.text("Entropy: ", parts.strong(_entropy(side)), style="quiet"),
             ]
         )
-    return Picture([title], [parts.pair(*columns)], source, *table_of(sides, top), main=True)
+    table = table_of(sides, top)
+    drawn = [*_invisible_characters([row[2] for row in table.rows]), parts.pair(*columns)]
+    return Picture([title], drawn, source, *table, main=True)
+
+
+def _invisible_characters(labels: Sequence[str]) -> list[Part]:
+    """Name the characters that these labels show only as a code point."""
+    said = " ".join(
+        f"‹U+{code}› is an invisible {unicodedata.name(chr(int(code, 16)), 'character').lower()}."
+        for code in dict.fromkeys(re.findall(r"‹U\+([0-9A-F]{4,5})›", " ".join(labels)))
+    )
+    return [parts.legend(said)] if said else []
 
 
 def table_of(sides: dict[str, Prediction], top: int) -> Table:

@@ -45,7 +45,6 @@ def sizes_picture(learning: Learning, curve: Sequence[AtSize], rivals: Sequence[
     layout = {
         "xaxis": _size_axis([*sizes, *(rival.size for rival in rivals)]),
         "yaxis": plots.axis("Bytes per token", rangemode="tozero"),
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
     }
     rows = [
         *(("trained", *row) for row in zip(sizes, unseen, seen, strict=True)),

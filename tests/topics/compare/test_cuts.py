@@ -40,7 +40,7 @@ def test_cuts_inside_characters_count_and_the_end_does_not(named):
     gpt2, o200k = (read(named(name), text, text) for name in ("gpt2", "o200k"))
     assert (gpt2.count, len(gpt2.cuts), o200k.count, len(o200k.cuts)) == (12, 11, 4, 3)
     assert compare_picture([gpt2, o200k], [], text).title == [
-        "The gpt2 and o200k tokenisers agree on 3 of 11 cuts"
+        "GPT-2's tokeniser and GPT-4o's tokeniser agree on 3 of 11 cuts"
     ]
 
 
@@ -50,7 +50,7 @@ def test_a_tokeniser_that_drops_accents_cuts_where_the_library_says(named, cours
     offsets = bert.tokenizer.library.encode(text, add_special_tokens=False).offsets
     assert bert.cuts == {len(text[:end].encode()) for _, end in offsets[:-1]} == {3, 6, 9}
     assert compare_picture([read(course, text, text), bert], [], text).title == [
-        "The course and bert tokenisers agree on 3 of 17 cuts"
+        "Our small tokeniser and the bert tokeniser agree on 3 of 17 cuts"
     ]
 
 

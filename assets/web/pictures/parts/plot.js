@@ -20,6 +20,8 @@ export const PLOT_TYPE = 0.875;
 const MOST_SVG_POINTS = 12_000;
 // A plot that is narrower than this takes its `narrow` layout.
 const NARROW_EM = 50;
+// Below this width a key takes many lines, so it goes under the plot, which then comes first.
+const KEY_UNDER_EM = 24;
 // The width that a bar needs for a level figure, with its share of the gaps and the axis.
 const BAR_WITH_FIGURE_EM = 3.2;
 // Past this, the marks of a key would touch their words.
@@ -142,7 +144,7 @@ async function paint(box, exporting) {
   const layout = {
     ...structuredClone(part.layout),
     ...structuredClone(isNarrow ? part.narrow : {}),
-    template: { layout: themedLayout(style, size) },
+    template: { layout: themedLayout(style, size, box.clientWidth < KEY_UNDER_EM * size) },
     width: box.clientWidth,
     height: box.clientHeight,
   };
@@ -244,8 +246,8 @@ function watch(box) {
   resized.observe(box);
 }
 
-/** @param {CSSStyleDeclaration} style @param {number} size */
-function themedLayout(style, size) {
+/** @param {CSSStyleDeclaration} style @param {number} size @param {boolean} keyUnder */
+function themedLayout(style, size, keyUnder) {
   const [ink, line, paper] = ["--tg-ink", "--tg-line", "--tg-paper"].map((name) =>
     style.getPropertyValue(name).trim(),
   );
@@ -268,7 +270,7 @@ function themedLayout(style, size) {
     legend: {
       orientation: "h",
       x: 0,
-      y: 1,
+      ...(keyUnder ? { y: 0, yref: "container" } : { y: 1 }),
       yanchor: "bottom",
       itemsizing: "constant",
       tracegroupgap: 0,
