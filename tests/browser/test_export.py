@@ -358,6 +358,8 @@ def test_share_warns_of_trust_and_points_a_laptop_to_hosting(visit):
     expect(dialog).to_contain_text("asked whether to trust it and load assets/micro")
     dialog.get_by_text("How to give a class a link").click()
     expect(dialog.get_by_text("tokenglass site --out DIR")).to_be_visible()
+    prose, step = (dialog.locator(f".tg-hosting {tag}").first.bounding_box() for tag in ("p", "li"))
+    assert step["x"] - prose["x"] >= 20  # the step's number stands in this gap
 
 
 def test_the_figure_command_saves_a_links_picture(cli, tmp_path):
