@@ -26,6 +26,14 @@ def test_every_question_of_the_lesson_is_on_a_phones_first_screen(visit):
     assert faults_by_view(page, steps) == ""
 
 
+def test_an_answer_on_a_phone_brings_up_the_verdict_and_the_picture(visit):
+    page = visit("lesson", browser=PHONE)
+    page.app.locator(".tg-choice").first.click()
+    expect(page.ready().app.locator(".tg-picture")).to_be_in_viewport(ratio=0.5)
+    for above in (".tg-choice-list", ".tg-choice-list + .tg-note"):
+        expect(page.app.locator(above)).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_phone_shows_a_small_table_whole_and_says_when_one_scrolls(visit):
     page = visit("numbers", show_addition="1", browser=PHONE)
     assert faults_of(page) == []

@@ -2,6 +2,7 @@
 
 import { isOutdated, unlessOutdated } from "../core/clicks.js";
 import { button, html, inPlace, problemLine } from "../core/dom.js";
+import { untilReady } from "../core/status.js";
 import { removing } from "../core/view.js";
 import { forgetAnswers, record, restoreAnswers, SHOWN } from "./first_answers.js";
 import { colourOf } from "../pictures/parts/chips.js";
@@ -103,10 +104,21 @@ function drawOnward({ next, explore, end }) {
   );
 }
 
+/** Bring a step's verdict into view. On a phone, its scroll margin brings the picture too. */
+function scrollToVerdict() {
+  const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
+  document
+    .querySelector(".tg-choice-list + .tg-note")
+    ?.scrollIntoView({ block: "nearest", behavior });
+}
+
 /** @param {Py.Choices} question @param {string} stop */
 function drawChoices(question, stop) {
   const answerWith = (/** @type {string} */ value) =>
-    unlessOutdated(() => record(stop, question, value), STOP);
+    unlessOutdated(() => {
+      record(stop, question, value);
+      if (!question.quiz && !question.revealed) untilReady().then(scrollToVerdict);
+    }, STOP);
   const buttons = question.choices.map(({ html: markup, chosen, mark }, index) => {
     const attributes = {
       class: "tg-choice",
