@@ -171,7 +171,7 @@ def side_by_side(
             ]
         )
     table = table_of(sides, top)
-    drawn = [*_invisible_characters([row[2] for row in table.rows]), parts.pair(*columns)]
+    drawn = [*_invisible_characters([str(row[2]) for row in table.rows]), parts.pair(*columns)]
     return Picture([title], drawn, source, *table, main=True)
 
 
