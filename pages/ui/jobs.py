@@ -40,6 +40,12 @@ def heavy_job(*inputs: object, turn_seconds: float = math.inf) -> Iterator[Progr
 
     A job of minutes that holds little memory should let others go after each `turn_seconds`.
     """
+    with _in_turn("heavy", turn_seconds, stops=unless_stopped(*inputs)) as progress:
+        yield progress
+
+
+def unless_stopped(*inputs: object) -> list[str]:
+    """End the guarded block if the visitor stopped this job, or else give what Stop would set."""
     key = hashlib.sha256(repr(inputs).encode("utf-8", "replace")).hexdigest()[:16]
     view = current_view()
     stopped = view.get_all("_stopped")[-_MOST_STOPS:]
@@ -48,8 +54,7 @@ def heavy_job(*inputs: object, turn_seconds: float = math.inf) -> Iterator[Progr
         with controls(f"again-{view.next_key('again')}") as row:
             row.button("Start again", {"_stopped": None})
         raise show.Waiting
-    with _in_turn("heavy", turn_seconds, stops=[*stopped, key]) as progress:
-        yield progress
+    return [*stopped, key]
 
 
 def job(heavy: bool, *inputs: object) -> AbstractContextManager[Progress]:

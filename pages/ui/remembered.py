@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from engine.progress import Progress
 
-from .jobs import job
+from .jobs import job, unless_stopped
 from .view import current_view
 
 T = TypeVar("T")
@@ -19,6 +19,9 @@ class Results(dict[str, tuple[object, Any]]):
 
 def remembered(name: str, inputs: object, compute: Callable[[Progress], T], *, heavy: bool) -> T:
     """Return the result cached under `name`, and compute it again only if its inputs change."""
+    if heavy:
+        # A job may end just as Stop is pressed, and the job after it must not run either.
+        unless_stopped(name, inputs)
     return remembered_from(job(heavy, name, inputs), name, inputs, compute)
 
 

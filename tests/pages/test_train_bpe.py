@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from tokenizers import Tokenizer
@@ -185,3 +186,14 @@ def test_a_presets_stored_view_is_not_shown_for_a_link_without_its_text(run_page
     views = preset_views(run_page("train-bpe"))
     assert len(views) > len(EXAMPLES)
     assert all(None not in view["accepted"]["text"] for view in views)
+
+
+def test_stop_holds_though_its_job_ended_as_it_was_pressed(run_page, monkeypatch):
+    page = run_page("train-bpe", source="files")
+    sent = []
+    monkeypatch.setattr(page.host, "send", sent.append)
+    page = page.upload("long.txt", b"low lower " * limits.HEAVY_FROM_CHARACTERS)
+    first_stop = re.search(r'"stops": ?\["(\w+)"\]', "".join(sent))[1]
+    stopped = page.change({"_stopped": first_stop})
+    assert (stopped.notes, stopped.pictures) == (["Stopped."], {})
+    assert stopped.press("Start again").pictures
