@@ -1,22 +1,30 @@
 from engine.models.catalogue import MODELS
 from engine.questions.texts import Text
-from engine.tokenizers.text.letters import check_letter
+from engine.tokenizers.text.letters import check_letter, commonest_letter
 from engine.topics.spelling import reports
 from engine.topics.spelling.letters import words_in
-from engine.topics.spelling.presets import SPELLING_PRESETS
+from engine.topics.spelling.presets import SPELLING_PRESETS, SpellingPreset
 from engine.topics.spelling.questions import QUESTIONS
 from pages.sections import ask
 from pages.sections.spelling_answers import show_answers, show_recorded_answers, show_scores
 from pages.sections.spelling_probe import show_probe
 from pages.ui import layout, show
 from pages.ui.access import MODEL, TOKENIZER, is_allowed
-from pages.ui.controls import controls, more_options, opened_text, text_box
+from pages.ui.controls import Changes, controls, more_options, opened_text, text_box
 from pages.ui.model_picker import model_picker, open_model
 from pages.ui.tokenizer_picker import open_tokenizer, tokenizer_picker
 
+
+def changes_of(preset: SpellingPreset) -> Changes:
+    """Name a preset's letter only if it is not the commonest, since it stays for the next word."""
+    changes = {key: value for key, value in vars(preset).items() if value}
+    is_usual = preset.letter == commonest_letter("".join(words_in(preset.text)))
+    return changes | {"letter": None} if is_usual else changes
+
+
 EXAMPLE = next(iter(SPELLING_PRESETS.values()))
 PRESETS = {
-    label: {key: value for key, value in vars(preset).items() if value}
+    label: changes_of(preset)
     for label, preset in SPELLING_PRESETS.items()
     if preset.tokenizer is None or is_allowed(TOKENIZER, preset.tokenizer)
 }

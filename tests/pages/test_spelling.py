@@ -104,3 +104,9 @@ def test_an_unlisted_model_shows_its_record_and_invents_nothing(run_page, monkey
 )
 def test_awkward_text_gets_a_plain_sentence(run_page, text, message):
     assert message in " ".join(run_page("spelling", text=text).sentences())
+
+
+def test_the_first_presets_letter_does_not_stay_for_another_word(run_page):
+    page = run_page("spelling", letter="x").press("The r's in strawberry")
+    assert "any r in strawberry" in page.answer
+    assert " s in mississippi" in page.change({"text": "mississippis"}).answer

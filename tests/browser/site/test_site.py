@@ -386,7 +386,7 @@ def test_every_preset_shows_without_python(visitor, site, run_page, path):
     assert not [one for one in site.requests if "packs/preset" in one]
     first = run_page(path)
     for label, changes in first.presets.items():
-        if all(first.view.defaults.get(name) == [value] for name, value in changes.items()):
+        if all(first.view.defaults.get(name, [None]) == [value] for name, value in changes.items()):
             continue  # the page opens on this one
         before = visitor.open(site, path).ready().main.inner_text()
         assert visitor.press(label).main.inner_text() != before, label
