@@ -1,5 +1,6 @@
 """The text files of a folder, or of a zip file of one, less what .gitignore leaves out."""
 
+import io
 import os
 import stat
 import zipfile
@@ -84,12 +85,13 @@ def _files_on_disk(folder: Path, encoding: str | None, progress: Progress) -> It
             return []
 
     def read(path: str) -> bytes:
-        file = folder / path
-        status = file.lstat()
+        file = f"{folder}/{path}"  # making a Path takes longer than reading a small file
+        status = os.lstat(file)
         if not stat.S_ISREG(status.st_mode):
             raise TokenglassError("a link, or not a plain file")
         limits.check_size("It", status.st_size, limits.FILE_BYTES)
-        return file.read_bytes()
+        with io.FileIO(file) as stream:
+            return stream.readall()
 
     unreadable: list[FolderFile] = []
     paths = list(_walk("", entries, read, _rules_above(folder.resolve())))

@@ -110,10 +110,12 @@ def named_encoding(name: str, encoding: str) -> Encoding:
 
 def find_encoding(name: str, blocks: Iterator[bytes]) -> Encoding:
     """Ask chardet for a file's encoding, showing it the first blocks that are not plain ASCII."""
-    import chardet
-
     telling = (block for block in blocks if not _is_plain_ascii(block))
     sample = b"".join(islice(telling, _SAMPLE_BLOCKS))
+    if not sample:
+        return _UTF_8
+    import chardet
+
     codec = chardet.detect(
         sample,
         # Given the encodings of DOS and old Macs to choose from too, it misreads more short texts.

@@ -20,7 +20,8 @@ from .reuse import Reuse, ReuseFinder
 from .spending import NOTHING, Size, count_words, measure
 
 _ROWS_AT_ONCE = 2_000
-_CHARACTERS_AT_ONCE = 200_000
+# With fewer, the library's threads spend much of their time going to sleep and waking.
+_CHARACTERS_AT_ONCE = 1_000_000
 
 
 @dataclass
