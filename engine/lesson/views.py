@@ -97,6 +97,7 @@ def trailing_space(text: str) -> Picture:
         _LIKELIEST_TOKENS,
         title=f"Tokens that start with a space get {before}, and {after} after a trailing space",
         source=model_footer(load_model(), both.without.prompt, both.text_without),
+        written=predictions.continuations(both.sides[:2]),
     )
 
 

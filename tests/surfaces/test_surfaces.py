@@ -35,12 +35,14 @@ def test_every_question_has_a_case():
 
 
 @pytest.fixture
-def latest_report(case, monkeypatch):
+def latest_report(case, monkeypatch, micro):
     """Gives the report that a surface got from the question's one function, and forgets it."""
     topic, name = case.question.split(".")
     answer, given = getattr(reports_of(topic), name), []
 
     def watched(*arguments, **options):
+        # What micro has read before changes the last digits, and so the order of near ties.
+        micro._cache.clear()
         given.append(answer(*arguments, **options))
         return given[-1]
 

@@ -35,7 +35,7 @@ def trailing_space_picture(
         top,
         title=space_finding(result),
         source=model_footer(model, result.without.prompt, result.text_without),
-        continued=continued,
+        written=_goes_on(result.sides, continued)[:2],
     )
     return replace(picture, slide=slide_picture(model, result, continued=continued).parts)
 
@@ -55,7 +55,7 @@ def healed_picture(
         title=[*title, argmax_chip(result.healed)],
         source=model_footer(model, result.without.prompt, result.text_without),
         constrained=result.healed,
-        continued=continued,
+        written=_goes_on(result.sides, continued)[1:],
     )
     return replace(picture, main=False)
 
@@ -70,7 +70,7 @@ def two_prompts_picture(
         top,
         title=_best_guess_title(sides, ("after the first prompt", "after the second")),
         source=f"{source} · {footer(second_prompt=quoted(texts[1], keep_end=True))}",
-        continued=continued,
+        written=_goes_on(sides, continued),
     )
 
 
@@ -90,7 +90,7 @@ def two_models_picture(
             prompt=text,
             start_token=f"added for {' and '.join(started)}" if started else "none",
         ),
-        continued=continued,
+        written=_goes_on(sides, continued),
     )
     return replace(picture, main=main)
 
@@ -110,7 +110,7 @@ def slide_picture(model: Model, result: TrailingSpace, *, continued: bool = True
     ending = bare if last_line == bare else f"…{last_line}"
     columns: list[list[Part]] = []
     rows = []
-    for heading, side, ids in zip(SIDES, sides, _goes_on(sides, continued), strict=False):
+    for heading, side, ids in zip(SIDES, sides, _goes_on(result.sides, continued), strict=False):
         spaced, written = side is result.with_space, _written(tokenizer, ids)
         panel = Continuation(type="continuation", prompt=ending, spaced=spaced, written=written)
         columns.append([parts.heading(heading), panel])
@@ -126,6 +126,7 @@ def slide_picture(model: Model, result: TrailingSpace, *, continued: bool = True
 
 
 def _goes_on(sides: Sequence[Prediction], continued: bool) -> list[tuple[int, ...]]:
+    """Continue each side, or give only its likeliest token, which takes no further pass."""
     if continued:
         return continuations(sides)
     return [(side.argmax,) if side.has_argmax else () for side in sides]
@@ -142,17 +143,15 @@ def side_by_side(
     *,
     title: Inline,
     source: str,
+    written: Sequence[tuple[int, ...]],
     constrained: Prediction | None = None,
-    continued: bool = True,
 ) -> Picture:
     """Draw two distributions on one scale.
 
-    The `constrained` side is the one whose next token must start with a space. Unless
-    `continued`, each side goes on with only its likeliest token, which takes no further pass.
+    `written` is how each side goes on. The `constrained` side's token must start with a space.
     """
     charts = bars.on_one_scale([_chart(side, top) for side in sides.values()])
     columns = []
-    written = _goes_on(list(sides.values()), continued)
     for (heading, side), chart, ids in zip(sides.items(), charts, written, strict=True):
         fed = fed_tokens(side.model, side.prompt)
         if side is constrained:

@@ -100,6 +100,10 @@ class TrailingSpace:
     healed: Prediction
 
     @property
+    def sides(self) -> tuple[Prediction, ...]:
+        return self.without, self.with_space, self.healed
+
+    @property
     def space_was_expected(self) -> bool:
         """Tell whether the model's best guess is a lone space, as it may be before a number."""
         tokenizer = self.without.model.tokenizer
