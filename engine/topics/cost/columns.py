@@ -8,6 +8,7 @@ from functools import reduce
 
 from ...files.source import Source
 from ...files.tables import Record, TableFile, cell_text, open_table, value_at, without_column
+from ...files.text import replace_lone_surrogates
 from ...notes import Note
 from ...progress import Progress, ignore_progress
 from ...tokenizers.chats.messages import (
@@ -43,15 +44,20 @@ class ColumnReader:
 
     def __iter__(self) -> Iterator[Entry]:
         self.missing = self.empty = self.serialised = 0
+        by, (first, *others) = self.group_column, self.columns
         for number, record in enumerate(self.table.records(), 1):
+            group = cell_text(value_at(record, by)) if by else self.table.source.name
+            # Most tables are millions of plain texts, for which the rest would double the time.
+            text = None if others else value_at(record, first)
+            if isinstance(text, str) and text and text[0] not in "[{":
+                yield group, replace_lone_surrogates(text)
+                continue
             found = ((column, value_at(record, column)) for column in self.columns)
             cells = {column: cell for column, cell in found if cell is not None and cell != []}
             if not cells:
                 self.missing += 1
                 yield "", None
                 continue
-            by = self.group_column
-            group = cell_text(value_at(record, by)) if by else self.table.source.name
             yield group, self._chat_in(cells, record, number) or self._texts_in(cells)
 
     @property

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from ...errors import TokenglassError
 from ...files.text import normalised
@@ -98,8 +98,9 @@ def measure_rows(
         step = one_step(progress, "Counting rows", done, total)
         done += len(some)
         batch = [(name, content) for name, content in some if content is not None]
-        sizes = _sizes(tokenizer, [content for _, content in batch], chats, finder, special, step)
-        texts = [text for _, content in batch for text in _texts(content)]
+        contents = [content for _, content in batch]
+        texts = list(dict.fromkeys(chain.from_iterable(map(_texts, contents))))
+        sizes = _sizes(tokenizer, contents, texts, chats, finder, special, step)
         if not (special or spelled):
             spelled = special_note(tokenizer, "\n".join(texts))
         if tokenizer.in_transformers and not other_ids:
@@ -139,9 +140,12 @@ def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     for entry in entries:
         batch.append(entry)
         content = entry[1]
-        # A chat is a batch's worth, since its template takes far longer than a text does.
-        is_chat = isinstance(content, Conversation)
-        characters += _CHARACTERS_AT_ONCE if is_chat else sum(map(len, _texts(content)))
+        if isinstance(content, str):
+            characters += len(content)
+        elif isinstance(content, tuple):
+            characters += sum(map(len, content))
+        elif content:  # a chat is a batch's worth, since its template takes far longer than a text
+            characters += _CHARACTERS_AT_ONCE
         if len(batch) == _ROWS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
             yield batch
             batch, characters = [], 0
@@ -152,13 +156,15 @@ def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
 def _sizes(
     tokenizer: Tokenizer,
     contents: Sequence[Content],
+    texts: Sequence[str],
     chats: ChatTotals,
     finder: ReuseFinder | None,
     special: bool,
     progress: Progress,
 ) -> list[Size]:
-    # A finder tokenises each row itself, in order.
-    texts = [] if finder else list({text for content in contents for text in _texts(content)})
+    """Measure each row. `texts` are the rows' different texts, which are tokenised once each."""
+    if finder:  # which tokenises each row itself, in order
+        texts = []
     progress("Counting rows", 0, 1)
     sizes = measure(tokenizer, texts, special=special, progress=progress)
     size_of = dict(zip(texts, sizes, strict=True))
