@@ -194,12 +194,14 @@ def memory() -> Iterator[Measurement]:
             page.get_by_role("heading", name=entry.question).wait_for()
             page.wait_for_selector("[data-python=idle][data-ready]")
         at_once = tab_megabytes()
+        # Left to itself, Chromium may or may not collect its garbage while the tab is idle.
+        page.context.new_cdp_session(page).send("HeapProfiler.collectGarbage")
         page.wait_for_timeout(_SETTLING)
         ours = tab_megabytes()
     yield Measurement(
         "Site: a tab's memory after Python has run every page",
-        f"{ours:.0f} MB when idle; {at_once:.0f} MB at once",
+        f"{ours:.0f} MB without garbage; {at_once:.0f} MB at once",
         f"Bare Pyodide with NumPy: {bare:.0f} MB",
-        "under 400 MB when idle",
+        "under 400 MB without garbage",
         ours < 400,
     )
