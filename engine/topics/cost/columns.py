@@ -8,7 +8,6 @@ from functools import reduce
 
 from ...files.source import Source
 from ...files.tables import Record, TableFile, cell_text, open_table, value_at, without_column
-from ...files.text import replace_lone_surrogates
 from ...notes import Note
 from ...progress import Progress, ignore_progress
 from ...tokenizers.chats.messages import (
@@ -23,6 +22,8 @@ from ...tokenizers.chats.turns import looks_like_turn
 
 # Python's parser takes hundreds of bytes for each one that it reads.
 _PYTHON_LITERAL_CHARACTERS = 200_000
+# Only a cell that starts with one of these can hold a chat.
+_JSON_OPENINGS = ("[", "{")
 
 # A row's text, its several texts or its chat.
 Content = str | tuple[str, ...] | Conversation
@@ -49,8 +50,8 @@ class ColumnReader:
             group = cell_text(value_at(record, by)) if by else self.table.source.name
             # Most tables are millions of plain texts, for which the rest would double the time.
             text = None if others else value_at(record, first)
-            if isinstance(text, str) and text and text[0] not in "[{":
-                yield group, replace_lone_surrogates(text)
+            if isinstance(text, str) and text and not text.startswith(_JSON_OPENINGS):
+                yield group, cell_text(text)
                 continue
             found = ((column, value_at(record, column)) for column in self.columns)
             cells = {column: cell for column, cell in found if cell is not None and cell != []}
@@ -140,7 +141,7 @@ def likeliest_columns(table: TableFile) -> list[str]:
 
 def _parsed(cell: str) -> object:
     """Read a chat that a cell holds as JSON, or as Python writes a list. Other text is as given."""
-    if not cell.startswith(("[", "{")) or ("role" not in cell and "from" not in cell):
+    if not cell.startswith(_JSON_OPENINGS) or ("role" not in cell and "from" not in cell):
         return cell
     try:
         is_python = "'" in cell[:4] and len(cell) <= _PYTHON_LITERAL_CHARACTERS

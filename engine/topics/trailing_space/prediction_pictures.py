@@ -31,7 +31,7 @@ def trailing_space_picture(
     model: Model, result: TrailingSpace, top: int = defaults.TOP, *, continued: bool = True
 ) -> Picture:
     picture = side_by_side(
-        dict(zip(SIDES[:2], (result.without, result.with_space), strict=True)),
+        dict(zip(SIDES[:2], result.sides[:2], strict=True)),
         top,
         title=space_finding(result),
         source=model_footer(model, result.without.prompt, result.text_without),
@@ -43,7 +43,7 @@ def trailing_space_picture(
 def healed_picture(
     model: Model, result: TrailingSpace, top: int = defaults.TOP, *, continued: bool = True
 ) -> Picture:
-    sides = (result.with_space, result.healed)
+    sides = result.sides[1:]
     title: list[Inline] = ["Healing turns the best guess from ", argmax_chip(sides[0]), " into "]
     if argmax_chip(sides[0]) == argmax_chip(sides[1]):
         title = ["Healing leaves the best guess at "]
@@ -104,7 +104,7 @@ def _best_guess_title(
 
 def slide_picture(model: Model, result: TrailingSpace, *, continued: bool = True) -> Picture:
     """Draw two panels, each with the prompt's end and, in large type, how the model goes on."""
-    tokenizer, sides = model.tokenizer, (result.without, result.with_space)
+    tokenizer, sides = model.tokenizer, result.sides[:2]
     bare = result.text_without
     last_line = bare.rpartition("\n")[2][-_SLIDE_CHARACTERS:]
     ending = bare if last_line == bare else f"…{last_line}"

@@ -52,7 +52,7 @@ def trailing_space(
         details=[findings.healing_note(result), *filter(None, [findings.confidence_note(result)])],
         data=lambda: {key: _side_data(side, top) for key, side in sides.items()},
         full_table=lambda: prediction_pictures.table_of(
-            dict(zip(SIDES, sides.values(), strict=True)), top
+            dict(zip(SIDES, result.sides, strict=True)), top
         ),
     )
 
